@@ -1,0 +1,1 @@
+"""What builds c64emu: the ROMs from assembly, and the core from Python. Not installed."""

@@ -1,0 +1,176 @@
+"""Assemble `roms/` and `basic/`, and fit their sections around the addresses that programs rely on.
+
+The source is Ophis assembly with one more directive, which docs/roms.md describes:
+
+    .section            a block that the linker may put anywhere
+    .section at $EA31   a block that must start here
+
+Each row of `roms/map/*.txt` is an address and a label. Where the label is not at that address, the linker puts a
+JMP to it there.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+BASIC_ROM = range(0xA000, 0xC000)
+KERNAL_ROM = range(0xE000, 0x10000)
+FILLER = 0x02  # jams the CPU, so that a stray jump into a gap is reported
+JUMP_SIZE = 3
+
+SECTION = re.compile(r"\s*\.section(?:\s+at\s+\$(\w{4}))?\s*(?:;|$)")
+LISTED = re.compile(r"\s*([0-9A-F]{4})  ((?:[0-9A-F]{2} ){1,3})\s*([A-Z]{3})\b")
+MAPPED = re.compile(r"\$(\w{4}) \| (\w+) ")
+ENDINGS = {"RTS", "RTI", "JMP", "BCC", "BCS", "BEQ", "BNE", "BMI", "BPL", "BVC", "BVS"}
+
+
+class LinkError(Exception):
+    """The ROMs cannot be built from this source."""
+
+
+@dataclass
+class Section:
+    """A block of source that is placed as a whole."""
+
+    origin: str
+    lines: list[tuple[str, str]] = field(default_factory=list)  # where each is from, and its text
+    address: int | None = None
+    in_kernal: bool = False
+    size: int = 0
+
+
+@dataclass(frozen=True)
+class Linked:
+    """The two ROMs, and what is known about their contents."""
+
+    basic: bytes
+    kernal: bytes
+    entries: dict[int, str]  # address to label
+    labels: dict[str, int]
+    instructions: frozenset[int]  # the address of each
+    gaps: list[range]
+
+
+def read_sections(root: Path, extra: list[Path]) -> tuple[Section, list[Section]]:
+    """What stands before each file's first section (names and macros), and the sections."""
+    definitions = Section("definitions")
+    sections = []
+    for path in [*sorted(root.glob("roms/**/*.s")), *sorted(root.glob("basic/**/*.s")), *extra]:
+        current = definitions
+        for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            origin = f"{path}:{number}"
+            if found := SECTION.match(text):
+                address = int(found[1], 16) if found[1] else None
+                # BASIC may spill into the KERNAL's ROM, but the KERNAL must work with BASIC banked out.
+                current = Section(origin, [], address, in_kernal=path.is_relative_to(root / "roms"))
+                sections.append(current)
+            else:
+                current.lines.append((origin, text))
+    return definitions, sections
+
+
+def read_map(root: Path) -> dict[int, str]:
+    rows = (
+        line.split() for path in sorted(root.glob("roms/map/*.txt")) for line in path.read_text("utf-8").split("\n")
+    )
+    return {int(row[0][1:], 16): row[1].lower() for row in rows if row and row[0].startswith("$")}
+
+
+def assemble(definitions: Section, placed: list[tuple[int, Section]]) -> tuple[bytes, dict[str, int], list[str]]:
+    """The sections' bytes end to end, the global labels, and the listing."""
+    lines = list(definitions.lines)
+    for index, (address, section) in enumerate(placed):
+        lines += [(section.origin, f".org ${address:04x}"), (section.origin, ".scope"), *section.lines]
+        lines += [(section.origin, ".scend"), (section.origin, f".alias section_size_{index} ^-${address:04x}")]
+    with tempfile.TemporaryDirectory() as folder:
+        source, binary, labels, listing = (Path(folder, name) for name in ("all.s", "bin", "map", "list"))
+        source.write_text("".join(text.encode("ascii", "replace").decode() + "\n" for _, text in lines))
+        ophis = [sys.executable, "-c", "import sys, Ophis.Main as m; sys.exit(m.run_ophis(sys.argv[1:]))"]
+        options = ["-q", "--no-branch-extend", "-o", binary.name, "-m", labels.name, "-l", listing.name, source.name]
+        done = subprocess.run(ophis + options, cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode or not binary.exists():
+            raise LinkError(re.sub(r"all\.s:(\d+)", lambda at: lines[int(at[1]) - 1][0], done.stderr))
+        names = {name: int(value, 16) for value, name in MAPPED.findall(labels.read_text()) if name[0] != "_"}
+        return binary.read_bytes(), names, listing.read_text().splitlines()
+
+
+def instructions_in(listing: list[str]) -> dict[int, tuple[int, str]]:
+    """The size and mnemonic at each address that holds an instruction."""
+    return {int(row[1], 16): (len(row[2]) // 3, row[3]) for row in map(LISTED.match, listing) if row}
+
+
+def measure(definitions: Section, sections: list[Section]) -> dict[str, int]:
+    """Set each section's size, and give the labels, which are final in pinned sections only."""
+    # Neighbours are put far apart, so that a branch from one section to another fails here, whatever the layout.
+    trial = [(section.address or 0x1000 + 0x300 * (index % 47), section) for index, section in enumerate(sections)]
+    _, labels, _ = assemble(definitions, trial)
+    for index, section in enumerate(sections):
+        section.size = labels[f"section_size_{index}"]
+    return labels
+
+
+def gaps_between(sections: list[Section]) -> list[range]:
+    gaps = []
+    taken = sorted(((s.address, s) for s in sections if s.address is not None), key=lambda pair: pair[0])
+    for rom in (BASIC_ROM, KERNAL_ROM):
+        free_from, previous = rom.start, "the start of the ROM"
+        for address, section in (pair for pair in taken if pair[0] in rom):
+            if address < free_from:
+                raise LinkError(f"{previous} runs to ${free_from - 1:04X}, over ${address:04X} ({section.origin})")
+            gaps.append(range(free_from, address))
+            free_from, previous = address + section.size, section.origin
+        if free_from > rom.stop:
+            raise LinkError(f"{previous} runs past the end of its ROM")
+        gaps.append(range(free_from, rom.stop))
+    return [gap for gap in gaps if gap]
+
+
+def place(sections: list[Section]) -> None:
+    """Give every section an address: the KERNAL's first, the largest first, each in the tightest gap."""
+    gaps = gaps_between(sections)
+    floating = [section for section in sections if section.address is None]
+    for section in sorted(floating, key=lambda section: (not section.in_kernal, -section.size)):
+        fitting = [
+            gap for gap in gaps if len(gap) >= section.size and (gap.start in KERNAL_ROM or not section.in_kernal)
+        ]
+        if not fitting:
+            wanted = sum(section.size for section in floating if section.address is None)
+            raise LinkError(
+                f"{section.origin}: no gap holds these {section.size} bytes; split the section or save space. "
+                f"{wanted} bytes are still to be placed and {sum(map(len, gaps))} are free."
+            )
+        gap = min(fitting, key=len)
+        section.address = gap.start
+        gaps[gaps.index(gap)] = gap[section.size :]
+
+
+def link(root: Path, extra: list[Path] | None = None) -> Linked:
+    """Build both ROMs from the source under `root`, and from any `extra` files."""
+    definitions, sections = read_sections(root, extra or [])
+    entries = read_map(root)
+    labels = measure(definitions, sections)
+    for address, label in entries.items():
+        if labels.get(label) != address:
+            origin = f"the map's ${address:04X} {label}"
+            sections.append(Section(origin, [(origin, f"jmp {label}")], address, size=JUMP_SIZE))
+    place(sections)
+    placed = [(section.address or 0, section) for section in sections]
+    code, labels, listing = assemble(definitions, placed)
+    instructions = instructions_in(listing)
+    ending_at = {address + size: mnemonic for address, (size, mnemonic) in instructions.items()}
+    memory = bytearray([FILLER]) * 0x10000
+    for address, section in placed:
+        if section.size and ending_at.get(address + section.size, "RTS") not in ENDINGS:
+            raise LinkError(f"{section.origin}: the code runs off the end of its section")
+        memory[address : address + section.size], code = code[: section.size], code[section.size :]
+    return Linked(
+        basic=bytes(memory[BASIC_ROM.start : BASIC_ROM.stop]),
+        kernal=bytes(memory[KERNAL_ROM.start :]),
+        entries=entries,
+        labels={name: value for name, value in labels.items() if not name.startswith("section_size_")},
+        instructions=frozenset(instructions),
+        gaps=gaps_between(sections),
+    )

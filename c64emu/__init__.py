@@ -1,0 +1,1 @@
+"""A Commodore 64 that needs no Commodore ROMs."""

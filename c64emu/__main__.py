@@ -1,0 +1,3 @@
+from c64emu.cli import main
+
+main()

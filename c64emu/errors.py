@@ -1,0 +1,37 @@
+"""The errors that c64emu raises on purpose. Each message is fit to show to a user as it is."""
+
+
+class C64Error(Exception):
+    """The base of them all."""
+
+
+class InputError(C64Error, ValueError):
+    """A file, a key or an argument cannot be used. The command line exits with 2."""
+
+
+class StorageError(C64Error, OSError):
+    """The host could not store what the guest saved. The command line exits with 2."""
+
+
+class Timeout(C64Error, TimeoutError):
+    """What was waited for did not happen in the emulated time allowed. The command line exits with 3."""
+
+
+class Halted(C64Error):
+    """The guest did something after which it cannot go on. The command line exits with 3."""
+
+
+class Jammed(Halted):
+    """The CPU met one of the twelve opcodes that stop it until a reset."""
+
+
+class UnsupportedAddress(Halted):
+    """A program jumped into c64emu's own ROMs at an address that is not an entry point."""
+
+
+class UnsupportedDriveCode(Halted):
+    """A program tried to run code in the drive, which has no CPU here."""
+
+
+class C64Warning(UserWarning):
+    """Something was odd, and the run goes on."""

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's files, which the project may not carry."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs ../shared, which holds files that are not ours to ship")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def original_roms():
+    if "C64EMU_TEST_ROMS" not in os.environ:
+        pytest.skip("needs Commodore's ROMs: set C64EMU_TEST_ROMS to their folder")
+    return Path(os.environ["C64EMU_TEST_ROMS"])
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Keep every test away from the user's own disks and programs."""
+    monkeypatch.setenv("C64EMU_DATA", str(tmp_path / "data"))
+    monkeypatch.delenv("C64EMU_PATH", raising=False)
+    return tmp_path / "data"
