@@ -1,0 +1,1 @@
+"""PETSCII, listings and program files: bytes in, bytes out, no machine."""
