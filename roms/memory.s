@@ -77,7 +77,7 @@
 .alias previous_shift_keys  $028e
 .alias decode_key_vector    $028f   ; 2 bytes
 .alias charset_locked       $0291   ; bit 7: SHIFT with the Commodore key does nothing
-.alias overwrite_rows       $0292   ; not 0: a line that grows takes over the next row instead of pushing it down
+.alias push_rows_down       $0292   ; not 0 while the user types: a growing line then pushes the rows below it down
 .alias new_row              $02a5   ; the row being opened for a line that grows
 .alias pal_flag             $02a6   ; 1 on a PAL machine, 0 on NTSC
 

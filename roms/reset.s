@@ -1,0 +1,242 @@
+; Power-on, and the routines that put the chips, low memory and the editor into their starting state.
+
+.alias pal_jiffy_cycles     16421   ; timer values for 60 interrupts a second
+.alias ntsc_jiffy_cycles    17045
+
+; Reset: hand over to a cartridge if there is one, otherwise set everything up and start BASIC.
+.section at $fce2
+power_on:
+    sei
+    cld
+    ldx #$ff
+    txs
+    jsr find_cartridge
+    beq _cartridge
+    jmp restart_from_chips
+_cartridge:
+    jmp (cartridge_cold_vector)
+
+; Programs enter this at any step, to leave out the ones before it.
+.section at $fcf2
+restart_from_chips:
+    jsr init_chips
+    jsr init_memory
+restart_from_vectors:
+    jsr restore_vectors
+restart_from_video:
+    jsr init_video
+    cli
+restart_language:
+    jmp (language_cold_vector)
+
+; RUN/STOP with RESTORE, and BRK: reset vectors, chips and screen, but keep the program. Does not return.
+.section at $fe66
+warm_start:
+    jsr restore_vectors
+    jsr init_chips
+    jsr init_editor
+    jmp (language_warm_vector)
+
+; Set Z if a cartridge, or RAM dressed as one, carries the mark "CBM80". Clobbers A, X.
+.section
+find_cartridge:
+    ldx #4
+_compare:
+    lda cartridge_mark,x
+    eor _mark,x
+    bne _done
+    dex
+    bpl _compare
+    inx
+_done:
+    rts
+_mark:
+    .byte $c3, $c2, $cd, "80"
+
+; RAMTAS: clear pages 0, 2 and 3, and find where RAM ends. Clobbers A, X, Y.
+; One byte of each page is tried and put back, so a program in memory survives a reset.
+.section at $fd50
+init_memory:
+    lda #0
+    tay
+_clear:
+    sta $0002,y
+    sta $0200,y
+    sta $0300,y
+    iny
+    bne _clear
+    lda #<tape_buffer
+    sta tape_buffer_pointer
+    ldx #>tape_buffer
+    stx tape_buffer_pointer+1
+    inx
+    stx screen_page
+    lda #$08
+    sta ram_bottom+1
+    sta save_address+1
+_try_page:
+    inc save_address+1
+    lda (save_address),y
+    eor #$ff
+    sta (save_address),y
+    cmp (save_address),y
+    bne _found_end
+    eor #$ff
+    sta (save_address),y
+    bcs _try_page                   ; always
+_found_end:
+    lda save_address+1
+    sta ram_top+1
+    rts
+
+; IOINIT: quieten the CIAs and the SID, bank the ROMs in and start the 60 Hz interrupt. Clobbers A, X, Y.
+.section at $fda3
+init_chips:
+    ldx #0
+_next:
+    ldy _settings,x
+    lda _settings+1,x
+    sta cia1_port_a,y
+    lda _settings+2,x
+    sta cia2_port_a,y
+    inx
+    inx
+    inx
+    cpx #_settings_end-_settings
+    bne _next
+    lda #0
+    sta sid_volume
+    lda #%11100111
+    sta cpu_port
+    lda #%00101111
+    sta cpu_port_direction
+    jmp start_jiffy_timer
+_settings:                          ; register, its value in CIA 1, its value in CIA 2
+    .byte <cia1_interrupts,  $7f, $7f
+    .byte <cia1_control_a,   $08, $08
+    .byte <cia1_control_b,   $08, $08
+    .byte <cia1_port_a,      stop_key_row, $07
+    .byte <cia1_direction_a, $ff, $3f
+    .byte <cia1_direction_b, $00, $00
+_settings_end:
+
+; Run CIA 1's timer A at 60 Hz for this machine's clock, with its interrupt on. Clobbers A, X.
+.section
+start_jiffy_timer:
+    lda #<pal_jiffy_cycles
+    ldx pal_flag
+    bne _pal
+    lda #<ntsc_jiffy_cycles
+    ldx #>ntsc_jiffy_cycles
+    bne _set                        ; always
+_pal:
+    ldx #>pal_jiffy_cycles
+_set:
+    sta cia1_timer_a
+    stx cia1_timer_a+1
+    lda #$81
+    sta cia1_interrupts
+    lda cia1_control_a
+    and #$80                        ; the time of day's mains frequency stays
+    ora #$11                        ; load and start
+    sta cia1_control_a
+    jmp pull_clock
+
+; CINT: reset the video chip and the editor, and find out whether the machine is PAL or NTSC. Clobbers A, X, Y.
+; A PAL frame has 312 raster lines and an NTSC frame at most 263, so the last line of a frame tells them apart.
+.section
+init_video:
+    jsr init_editor
+    php
+    sei
+_upper_lines:
+    bit vic_control_1
+    bpl _upper_lines
+    ldx #0
+_lower_lines:
+    lda vic_raster
+    bit vic_control_1
+    bpl _frame_ended
+    cmp #<288
+    bcc _lower_lines
+    inx
+_frame_ended:
+    stx pal_flag
+    plp
+    jmp start_jiffy_timer
+
+; Reset the video chip and the editor's settings, and clear the screen. Clobbers A, X, Y.
+.section
+init_editor:
+    lda #12
+    sta cursor_hidden
+    sta blink_countdown
+    lda #<decode_key
+    sta decode_key_vector
+    lda #>decode_key
+    sta decode_key_vector+1
+    lda #10
+    sta key_buffer_size
+    sta repeat_delay
+    lda #repeat_interval
+    sta repeat_countdown
+    lda #14                         ; light blue
+    sta text_color
+    lda #0
+    sta cursor_lit
+    sta charset_locked
+    jsr init_vic
+    jmp clear_screen
+
+; Put the defaults in the video registers, and go back to keyboard and screen. Clobbers A, X.
+.section at $e5a0
+init_vic:
+    ldx #vic_defaults_end-vic_defaults-1
+_next:
+    lda vic_defaults,x
+    sta vic,x
+    dex
+    bpl _next
+    jmp use_default_devices
+
+.section at $ecb9
+vic_defaults:
+    .byte 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0     ; sprite positions
+    .byte $9b, $37                  ; text mode with 25 rows; raster compare on line 311
+    .byte 0, 0, 0                   ; light pen; no sprites
+    .byte $08, 0                    ; 40 columns; no tall sprites
+    .byte $14                       ; screen at $0400, upper-case characters
+    .byte $0f, 0                    ; no interrupts pending or enabled
+    .byte 0, 0, 0, 0, 0             ; sprite priority, modes and collisions
+    .byte 14, 6, 1, 2, 3            ; border and background colours
+    .byte 4, 0, 1, 2, 3, 4, 5, 6, 7, 12     ; sprite colours
+vic_defaults_end:
+
+; MEMTOP: read (C set) or set (C clear) the end of the RAM that programs may use, in X/Y.
+.section at $fe25
+access_ram_top:
+    bcc _set
+    ldx ram_top
+    ldy ram_top+1
+_set:
+    stx ram_top
+    sty ram_top+1
+    rts
+
+; MEMBOT: the same for its start.
+.section at $fe34
+access_ram_bottom:
+    bcc _set
+    ldx ram_bottom
+    ldy ram_bottom+1
+_set:
+    stx ram_bottom
+    sty ram_bottom+1
+    rts
+
+; IOBASE: the address of the first CIA, in X/Y.
+.section at $e500
+get_io_base:
+    ldx #<cia1_port_a
+    ldy #>cia1_port_a
+    rts
