@@ -1,0 +1,25 @@
+"""The escapes of Ahoy! magazine: [DOWN], [s B], [c E] and [8"[DOWN]"]. Other square brackets are just text."""
+
+import re
+
+from c64emu.formats.escapes import BRACES, lookup
+
+_NAMES = "DOWN|UP|LEFT|RIGHT|HOME|CLEAR|RVSON|RVSOFF|SS|UPARROW|WHITE|YELLOW|CYAN|PURPLE|RED|GREEN|BLUE"
+_MODIFIED = r"[sc] (?:[A-Z0-9*+@£-]|EP)"
+# Programs print these as text too ("PRESS [F1]"), so they count only in a listing that has escapes of the sure kind.
+_DOUBTFUL = r"F[1-8]|BLACK|ORANGE|BROWN|LT(?:RED|GREEN|BLUE)|GRAY[1-3]|INSERT|DEL|BACKARROW|PI|EP|CNTRL [A-Z0-9]"
+_REPEAT = re.compile(r'\[([0-9]{1,3}) ?"(\[[^][]{1,12}\]|[^"])"\]')
+
+SURE = re.compile(rf'\[(?:{_NAMES}|{_MODIFIED})\]|{_REPEAT.pattern}|"\[F[1-8]\]"')
+_ESCAPE = re.compile(rf"\[({_NAMES}|{_MODIFIED}|{_DOUBTFUL})\]")
+
+
+def are_used(listing: str) -> bool:
+    """Whether a listing spells its control codes in square brackets. One that mostly uses braces does not."""
+    return len(SURE.findall(listing)) > len(BRACES.findall(listing))
+
+
+def expand(text: str) -> str:
+    """The text with stand-ins in place of the escapes that Ahoy! used."""
+    text = _REPEAT.sub(lambda match: match[2] * int(match[1]), text)
+    return _ESCAPE.sub(lambda match: lookup(match[1]) or match[0], text)

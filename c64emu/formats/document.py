@@ -1,0 +1,43 @@
+"""The text of a file, whatever its encoding and line ends, and whether or not it is a web page."""
+
+import codecs
+import re
+
+from c64emu.errors import InputError
+
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_PADDING = "\0\x1a"  # what old editors and file transfers leave at the end
+_WIDE_TEXT = re.compile(rb"(?:[\t\n\r -~]\0){4}|(?:\0[\t\n\r -~]){4}|\xff\xfe|\xfe\xff|\0\0\xfe\xff")
+_LINE_END = re.compile("\r\n|[\r\n\u2028\u2029]")
+_PAGE = re.compile(r"\s*<(?:!|\?xml|(?:html|head|body|meta|title|pre|div|p|h[1-6]|code|table|span)\b)", re.IGNORECASE)
+
+
+def is_text(data: bytes) -> bool:
+    """Whether these bytes could be a text file. A tokenised program never is: each of its lines ends in a zero."""
+    if _WIDE_TEXT.match(data):
+        return True
+    start = data.removeprefix(codecs.BOM_UTF8)[:2]
+    return b"\0" not in data.rstrip(_PADDING.encode()) and all(byte >= 0x20 or byte in b"\t\n\f\r" for byte in start)
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text in these bytes. ASCII and UTF-8 are taken as they are; only the rest is guessed at."""
+    text = data.decode("utf-8-sig", "replace")
+    if _WIDE_TEXT.match(data) or text.count("\ufffd") > data.count("\ufffd".encode()):
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if best is None:
+            raise InputError(f"{name} is not text in any usual encoding; save it as UTF-8")
+        text = str(best)
+    return text.rstrip(_PADDING)
+
+
+def text_lines(data: bytes, name: str) -> list[tuple[int, str]]:
+    """Each line that a reader would see, with the number of the line of the file where it starts."""
+    text = _LINE_END.sub("\n", decode(data, name))
+    if _PAGE.match(text) or (name.lower().endswith((".html", ".htm", ".xhtml")) and "</" in text):
+        from c64emu.formats.webpage import page_lines
+
+        return page_lines(text, name)
+    return list(enumerate(text.split("\n"), 1))

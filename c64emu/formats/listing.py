@@ -1,0 +1,69 @@
+"""Tokenised BASIC to text in petcat's conventions. Tokenising that text gives the same bytes again."""
+
+import re
+
+from c64emu.errors import InputError
+from c64emu.formats import brackets
+from c64emu.formats.escapes import SPELLINGS
+from c64emu.formats.keywords import PI, TOKENS
+from c64emu.formats.lines import split_lines
+from c64emu.formats.program import Program
+from c64emu.formats.tokenizer import ANY_CASE
+
+_EXACT = tuple(f"{{${code:02x}}}" for code in range(256))
+# Outside quotes a capital would be read as a plain letter, and the name of a graphic would only mislead.
+_UNQUOTED = tuple(_EXACT[code] if SPELLINGS[code].isupper() and code > 0x7F else SPELLINGS[code] for code in range(256))
+_KEYWORDS = {token: keyword.lower() for keyword, token in TOKENS.items()}
+_IN_CODE = tuple(_KEYWORDS.get(code) or (_EXACT[code] if 0x7F < code != PI else SPELLINGS[code]) for code in range(256))
+_QUOTE, _COLON = b'":'
+_EDGE_SPACE = re.compile("^ | $")
+
+
+def _spell_line(text: bytes) -> str:
+    pieces: list[str] = []
+    in_code: list[bool] = []
+    quoted = in_data = in_remark = False
+    for code in text:
+        quoted ^= code == _QUOTE
+        in_data &= quoted or code != _COLON
+        in_code.append(not (quoted or in_data or in_remark))
+        if in_code[-1]:
+            pieces.append(_IN_CODE[code])
+            in_data, in_remark = code == TOKENS["DATA"], code == TOKENS["REM"]
+        else:
+            pieces.append((SPELLINGS if quoted and not in_remark else _UNQUOTED)[code])
+
+    # Letters and signs that happen to spell a keyword, alone or with what follows them, are written as codes.
+    ahead = ""
+    for at in reversed(range(len(text))):
+        piece = pieces[at]
+        if in_code[at] and text[at] != _QUOTE and (match := ANY_CASE.pattern.match(piece + ahead)):
+            if text[at] not in _KEYWORDS:
+                pieces[at] = _EXACT[text[at]]
+            elif match[0] != piece:  # as GO then TO, or PRINT then #
+                spoilt = at + 1 if text[at + 1] not in _KEYWORDS else at
+                pieces[spoilt] = _EXACT[text[spoilt]]
+        ahead = "".join(pieces[at : at + 7])
+    return "".join(pieces)
+
+
+def line_text(text: bytes) -> str:
+    """One tokenised line as text, without its number."""
+    spelt = _EDGE_SPACE.sub("{$20}", _spell_line(text))
+    while match := brackets.SURE.search(spelt):
+        spelt = spelt[: match.start()] + match[0].replace("[", "{$5b}", 1) + spelt[match.end() :]
+    return spelt or "{0 space}"  # a number alone would be no line at all
+
+
+def program_lines(body: bytes) -> dict[int, str]:
+    """The text of each line of a program at $0801, by line number."""
+    return {line.number: line_text(line.text) for line in split_lines(body)}
+
+
+def list_program(program: Program) -> str:
+    """The listing. Machine code or data after the last line is not in it."""
+    if not program.is_basic:
+        raise InputError(
+            f"{program.name} is machine code or data at ${program.address:04X}, not BASIC, so it has no listing"
+        )
+    return "".join(f"{line.number} {line_text(line.text)}\n" for line in split_lines(program.body, program.address))

@@ -1,0 +1,133 @@
+"""A program, read from a listing, an article, a web page, or a .prg, .p00 or .t64 file."""
+
+import os
+import warnings
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+from c64emu.errors import C64Warning, InputError
+from c64emu.formats.containers import unwrap
+from c64emu.formats.document import is_text, text_lines
+from c64emu.formats.extract import find_listing
+from c64emu.formats.lines import (
+    BASIC_END,
+    BASIC_START,
+    END_MARK,
+    MAX_LINE_NUMBER,
+    MEMORY_SIZE,
+    is_closed,
+    join_lines,
+    relink,
+    split_lines,
+    word,
+)
+from c64emu.formats.tokenizer import DIALECTS, NUMBERED, SourceLine, tokenize
+
+__all__ = ["DIALECTS", "MAX_FILE_BYTES", "Program", "SourceLine", "parse_program", "read_file", "read_program"]
+
+MAX_FILE_BYTES = 8 << 20  # a listing that fills the C64 with escapes, in UTF-16, is under 2 MiB
+_TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
+
+
+@dataclass(frozen=True)
+class Program:
+    """Bytes and where they load. A BASIC program is always at $0801, with the right links."""
+
+    address: int
+    body: bytes = field(repr=False)
+    name: str = ""  # the file's name without its folder and extension
+    is_basic: bool = True
+    # For a listing: where each BASIC line, by number, stands in the file.
+    source: dict[int, SourceLine] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def prg(self) -> bytes:
+        """The program as a .prg file holds it: the address, then the body."""
+        return self.address.to_bytes(2, "little") + self.body
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """The bytes of a file that is small enough to be a program or a document with one in it."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_program(path: str | os.PathLike[str], dialect: str | None = None) -> Program:
+    """The program in a file of any kind that c64emu reads. `dialect` overrides the guess at a listing's letter case."""
+    return parse_program(read_file(path), os.fspath(path), dialect)
+
+
+def parse_program(data: bytes, name: str = "program", dialect: str | None = None) -> Program:
+    """As `read_program`, for the contents of a file. Its name is for messages, and settles what the bytes leave open."""
+    if dialect is not None and dialect not in DIALECTS:
+        raise InputError(f"there is no dialect {dialect!r}; choose from {', '.join(DIALECTS)}")
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MiB, too big to be a C64 program or listing")
+    if not data:
+        raise InputError(f"{name} is empty")
+    if (prg := unwrap(data, name)) is not None:
+        return _from_prg(prg, name)
+    if _is_listing(data, name):
+        return _from_listing(data, name, dialect)
+    if name.lower().endswith(_TEXT_SUFFIXES) and not _is_basic(word(data), data[2:]):
+        where = f" (it has a zero byte at offset {data.index(0)})" if 0 in data else ""
+        raise InputError(f"{name} is neither text nor tokenised BASIC{where}; if it is machine code, name it .prg")
+    return _from_prg(data, name)
+
+
+def _is_listing(data: bytes, name: str) -> bool:
+    if not name.lower().endswith(".prg"):
+        return is_text(data)
+    # Data can look like text, so under this name only a listing that starts at once counts.
+    numbered = NUMBERED.match(data[:8].decode("latin-1"))
+    return bool(numbered and numbered[2][:1].isalpha() and data.isascii() and b"\n" in data and 0 not in data)
+
+
+def _from_listing(data: bytes, name: str, dialect: str | None) -> Program:
+    lines = tokenize(find_listing(text_lines(data, name), name), name, dialect)
+    if not lines:
+        raise InputError(f"{name} holds no BASIC listing: its lines are only numbers")
+    body = join_lines((number, text) for number, (text, _) in lines.items()) + END_MARK
+    if BASIC_START + len(body) > BASIC_END:
+        message = f"{name} takes {len(body):,} bytes, and BASIC has room for {BASIC_END - BASIC_START:,}"
+        if BASIC_START + len(body) > MEMORY_SIZE:
+            raise InputError(f"{message}; split it into programs that load each other")
+        warnings.warn(f"{message}; it will not run", C64Warning, stacklevel=2)
+    return Program(BASIC_START, body, Path(name).stem, True, {number: line[1] for number, line in lines.items()})
+
+
+def _is_basic(address: int, body: bytes) -> bool:
+    lines = list(split_lines(body, address))
+    if address == BASIC_START:
+        return bool(lines) or is_closed(body, 0)
+    # Elsewhere it takes good evidence, for data that is moved to $0801 is spoilt. Links are right when saved.
+    if address < 0x0400 or not lines or not is_closed(body, lines[-1].end):
+        return False
+    if all(word(body, line.start) == address + line.end for line in lines):
+        return True
+    numbers = [line.number for line in lines] + [MAX_LINE_NUMBER + 1]
+    fills_file = lines[-1].end + len(END_MARK) == len(body)
+    return address & 0xFF == 1 and fills_file and all(low < high for low, high in pairwise(numbers))
+
+
+def _from_prg(data: bytes, name: str) -> Program:
+    if len(data) <= 2:
+        raise InputError(f"{name} is too short to be a program: there is nothing after the load address")
+    address, body = word(data), data[2:]
+    if address == BASIC_START - 1 and body[0] == 0 and _is_basic_with_lines(body[1:]):
+        address, body = BASIC_START, body[1:]  # saved from the zero that stands before every BASIC program
+    is_basic = _is_basic(address, body)
+    if is_basic:
+        address, body = BASIC_START, relink(body, address)
+    if address + len(body) > MEMORY_SIZE:
+        raise InputError(f"{name} is not a C64 program: its {len(body):,} bytes from ${address:04X} run past $FFFF")
+    return Program(address, body, Path(name).stem, is_basic)
+
+
+def _is_basic_with_lines(body: bytes) -> bool:
+    """Whether BASIC at $0801 starts here, with a first link that points close by."""
+    return any(split_lines(body)) and word(body) >> 8 == BASIC_START >> 8
