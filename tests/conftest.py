@@ -22,7 +22,8 @@ def original_roms():
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
-    """Keep every test away from the user's own disks and programs."""
+    """Keep every test away from the user's own disks and programs, and off the network."""
     monkeypatch.setenv("C64EMU_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("C64EMU_PATH", raising=False)
+    monkeypatch.setenv("C64EMU_DOWNLOAD", "off")
     return tmp_path / "data"

@@ -60,3 +60,9 @@ def relink(body: bytes, old_address: int, new_address: int = BASIC_START) -> byt
     """The same program for another address. Whatever follows its last line is kept."""
     linked = join_lines(((line.number, line.text) for line in split_lines(body, old_address)), new_address)
     return linked + body[len(linked) :]
+
+
+def bytes_after_end(body: bytes) -> int:
+    """How much machine code or data follows the program."""
+    end = max((line.end for line in split_lines(body)), default=0)
+    return len(body) - end - (len(END_MARK) if is_closed(body, end) else 0)

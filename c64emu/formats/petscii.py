@@ -71,7 +71,7 @@ def screen_text(codes: bytes, lower_case: bool = False) -> str:
 
 
 def _decode(data: bytes, table: str) -> str:
-    return codecs.charmap_decode(data, "strict", table)[0]  # type: ignore[arg-type]  # the stubs omit str tables
+    return codecs.charmap_decode(data, "strict", table)[0]
 
 
 def from_text(text: str) -> bytes:

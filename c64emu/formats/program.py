@@ -62,7 +62,7 @@ def read_program(path: str | os.PathLike[str], dialect: str | None = None) -> Pr
 
 
 def parse_program(data: bytes, name: str = "program", dialect: str | None = None) -> Program:
-    """As `read_program`, for the contents of a file. Its name is for messages, and settles what the bytes leave open."""
+    """As `read_program`, for the contents of a file. Its name is for messages, and settles doubtful cases."""
     if dialect is not None and dialect not in DIALECTS:
         raise InputError(f"there is no dialect {dialect!r}; choose from {', '.join(DIALECTS)}")
     if len(data) > MAX_FILE_BYTES:

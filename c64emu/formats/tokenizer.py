@@ -195,7 +195,7 @@ def place(name: str, source: SourceLine) -> str:
 def tokenize(
     sources: Sequence[SourceLine], name: str, dialect: str | None = None
 ) -> dict[int, tuple[bytes, SourceLine]]:
-    """The tokenised text and the source of each line, by number and in order. Of two with one number, the later wins."""
+    """The tokenised text and the source of each line, in order of number. Of two with one number, the later wins."""
     spelling = _petcat_spelling() if dialect == "petcat" else ANY_CASE
     has_brackets = dialect != "petcat" and brackets.are_used("\n".join(source.text for source in sources))
     numbered: list[tuple[int, SourceLine]] = []

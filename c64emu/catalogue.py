@@ -1,0 +1,127 @@
+"""Finds a program by name or by path, and the disk that belongs to it."""
+
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from c64emu.errors import InputError
+
+Speed = float | Literal["max"]
+
+_PACKAGE = Path(__file__).resolve().parent
+_CATALOGUE = "catalogue.toml"
+# A wheel has the programs inside the package, and a checkout has them beside it.
+PROGRAMS = _PACKAGE / "programs" if (_PACKAGE / "programs" / _CATALOGUE).exists() else _PACKAGE.parent / "programs"
+_SUFFIXES = (".bas", ".prg", ".BAS", ".PRG")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of the catalogue."""
+
+    name: str
+    description: str
+    files: tuple[Path, ...] = ()
+    speed: Speed | None = None
+    url: str | None = None
+    sha256: str | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    """A program that is ready to be read."""
+
+    path: Path
+    name: str
+    files: tuple[Path, ...] = ()  # what its disk starts with
+    speed: Speed | None = None
+    catalogued: bool = False
+
+
+def data_folder() -> Path:
+    """Where downloaded programs and the programs' own disks are kept. It may not exist yet."""
+    if folder := os.environ.get("C64EMU_DATA"):
+        return Path(folder).expanduser().absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("c64emu", appauthor=False)
+
+
+def all_programs() -> list[Entry]:
+    rows = tomllib.loads((PROGRAMS / _CATALOGUE).read_text(encoding="utf-8"))
+    return [
+        Entry(name, **row | {"files": tuple(PROGRAMS / file for file in row.get("files", ()))})
+        for name, row in rows.items()
+    ]
+
+
+def _folders() -> Iterator[Path]:
+    yield PROGRAMS
+    yield from (Path(folder).expanduser() for folder in os.environ.get("C64EMU_PATH", "").split(os.pathsep) if folder)
+    yield data_folder()
+
+
+def locate(name: str) -> Path | None:
+    """The file of the program with this name, if it is on this computer."""
+    paths = (folder / f"{name}{suffix}" for folder in _folders() for suffix in ("", *_SUFFIXES))
+    # Unlike Path's tests, those of os.path say no to a folder that cannot be read and to an impossible name.
+    return next((path for path in paths if path.suffix and os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def _found(path: Path, entry: Entry | None) -> Found:
+    if entry is None:
+        return Found(path, path.stem)
+    return Found(path, entry.name, entry.files, entry.speed, catalogued=True)
+
+
+def find_program(name_or_path: str | os.PathLike[str]) -> Found:
+    """The file at that path or else the program of that name, which is downloaded if the catalogue says so."""
+    wanted = os.fspath(name_or_path)
+    path = Path(os.path.expanduser(wanted))  # noqa: PTH111  (Path.expanduser raises on an unknown user)
+    entries = {entry.name: entry for entry in all_programs()}
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    if os.path.exists(path) and not is_folder:  # noqa: PTH110
+        real = path.resolve()
+        is_ours = real.stem in entries and real.suffix == ".bas" and real.parent in (PROGRAMS, data_folder().resolve())
+        return _found(path, entries[real.stem] if is_ours else None)
+    if path.name == wanted:
+        entry = entries.get(wanted.lower().removesuffix(".bas"))
+        if located := locate(entry.name if entry else wanted):
+            return _found(located, entry)
+        if entry and entry.url:
+            from c64emu.download import download
+
+            kept = data_folder() / f"{entry.name}.bas"
+            download(entry.name, entry.url, entry.sha256, kept)
+            return _found(kept, entry)
+    if is_folder:
+        raise InputError(f"{path} is a folder; name a program in it")
+    raise InputError(f"there is no file or program {wanted!r}; {_advice(wanted, list(entries))}")
+
+
+def _advice(wanted: str, names: list[str]) -> str:
+    from difflib import get_close_matches
+
+    files = [wanted + suffix for suffix in (*_SUFFIXES, ".d64") if os.path.isfile(wanted + suffix)]  # noqa: PTH113
+    if close := files or get_close_matches(wanted.lower(), names):
+        return f"did you mean {close[0]}?"
+    return "`c64emu programs` lists those that have names"
+
+
+def own_disk(found: Found) -> Path:
+    """Where the program's own disk is, or will be. That of a file goes by its real path, not by its contents."""
+    folder = data_folder() / "disks"
+    if found.catalogued:
+        return folder / f"{found.name}.d64"
+    import hashlib
+
+    real = os.path.normcase(found.path.resolve())
+    if sys.platform == "darwin":  # where file names ignore case, but normcase does not know it
+        real = real.lower()
+    stem = re.sub(r"[^a-z0-9]+", "-", Path(real).stem.lower())[:40].strip("-") or "program"
+    return folder / f"{stem}-{hashlib.sha256(os.fsencode(real)).hexdigest()[:12]}.d64"
