@@ -1,1 +1,43 @@
-"""A Commodore 64 that needs no Commodore ROMs."""
+"""A Commodore 64 that needs no Commodore ROMs. `C64` is the machine, and `Disk` a disk image."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from c64emu.errors import (
+    C64Error,
+    C64Warning,
+    Halted,
+    InputError,
+    Jammed,
+    StorageError,
+    Timeout,
+    UnsupportedAddress,
+    UnsupportedDriveCode,
+)
+
+if TYPE_CHECKING:
+    from c64emu.drive import Disk
+    from c64emu.machine import C64, Snapshot
+
+__all__ = [
+    "C64",
+    "C64Error",
+    "C64Warning",
+    "Disk",
+    "Halted",
+    "InputError",
+    "Jammed",
+    "Snapshot",
+    "StorageError",
+    "Timeout",
+    "UnsupportedAddress",
+    "UnsupportedDriveCode",
+]
+_HOMES = {"C64": "machine", "Snapshot": "machine", "Disk": "drive"}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a command which needs no machine starts quickly."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'c64emu' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"c64emu.{_HOMES[name]}"), name)

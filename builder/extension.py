@@ -1,0 +1,25 @@
+"""Describe the compiled core to setuptools."""
+
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension
+
+from builder.join import join
+
+DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "binding": False, "infer_types": False}
+FORCED_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
+FLAGS = [FORCED_INLINE, "-O2", "-g0", "-w", "-fno-stack-protector", "-fno-tree-vectorize"]
+
+
+def write_source(path: Path) -> None:
+    sys.setrecursionlimit(10_000)  # for the chain of 256 opcodes
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(join({}), encoding="utf-8")
+
+
+def core_extension(source: Path) -> Extension:
+    extension = Extension("c64emu.built.core", [str(source)], extra_compile_args=FLAGS)
+    [compiled] = cythonize([extension], compiler_directives=DIRECTIVES, quiet=True)
+    return compiled

@@ -1,0 +1,109 @@
+"""Join the core's modules into one Cython source, so that the C compiler sees the whole machine at once."""
+
+import ast
+import copy
+import dataclasses
+import importlib
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from builder.declare import PRELUDE, Declarer, c_name, marks
+from c64emu import core
+from c64emu.core.instructions import INSTRUCTIONS, Instruction
+
+NOT_COMPILED = {"__init__", "native", "instructions", "signals"}
+
+
+class Resolve(ast.NodeTransformer):
+    """Puts constants' values in place of their names, and gives arrays their names in C."""
+
+    def __init__(self, names: dict[str, Any], arrays: set[str]) -> None:
+        self.names = names
+        self.arrays = arrays
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        value = self.names.get(node.id)
+        return ast.parse(f"({value!r})", mode="eval").body if isinstance(value, int | float) else node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        if node.attr in self.arrays:
+            node.attr = c_name(node.attr)
+        return node
+
+
+class Specialise(ast.NodeTransformer):
+    """Works out everything that depends on `instruction` alone."""
+
+    def __init__(self, names: dict[str, Any], instruction: Instruction) -> None:
+        self.names = names | {"instruction": instruction}
+
+    def value_of(self, node: ast.expr) -> Any:
+        return eval(ast.unparse(node), self.names)
+
+    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
+        if not all(inner.id in self.names for inner in ast.walk(node.test) if isinstance(inner, ast.Name)):
+            return self.generic_visit(node)
+        chosen = ast.Module(node.body if self.value_of(node.test) else node.orelse, [])
+        self.generic_visit(chosen)
+        return chosen.body
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        if ast.unparse(node.value) != "instruction":
+            return node
+        value = self.value_of(node)
+        return ast.Name(value.__name__, ast.Load()) if callable(value) else ast.Constant(value)
+
+
+def unroll_opcodes(function: ast.FunctionDef, names: dict[str, Any]) -> None:
+    """Replace the look-up in the instruction table by a chain of `elif`, which Cython makes a switch."""
+    _docstring, _look_up, *template = function.body
+    chain: list[ast.stmt] = []
+    for opcode, instruction in reversed(list(enumerate(INSTRUCTIONS))):
+        body = Specialise(names, instruction).visit(ast.Module(copy.deepcopy(template), [])).body
+        chain = [ast.If(ast.parse(f"opcode == {opcode}", mode="eval").body, body, chain)]
+    function.body = chain
+
+
+def core_modules() -> list[ModuleType]:
+    paths = sorted(Path(core.__file__).parent.glob("*.py"))
+    return [importlib.import_module(f"c64emu.core.{path.stem}") for path in paths if path.stem not in NOT_COMPILED]
+
+
+def array_names(modules: list[ModuleType]) -> set[str]:
+    kinds = {kind for module in modules for kind in vars(module).values() if dataclasses.is_dataclass(kind)}
+    fields = [field for kind in kinds for field in dataclasses.fields(kind)]
+    arrays = {field.name for field in fields if "length" in field.metadata}
+    if mixed := arrays & {field.name for field in fields if "length" not in field.metadata}:
+        raise ValueError(f"these name both an array and another kind of field: {sorted(mixed)}")
+    return arrays
+
+
+def join(replacements: dict[str, str]) -> str:
+    """The core as Cython. A module that is named in `replacements` gives way to that Cython source."""
+    modules = core_modules()
+    arrays = array_names(modules)
+    trees = {module: ast.parse(Path(str(module.__file__)).read_text(encoding="utf-8")) for module in modules}
+    classes = [node for tree in trees.values() for node in tree.body if isinstance(node, ast.ClassDef)]
+    declarer = Declarer({node.name for node in classes if "in_registers" in marks(node)})
+    types, tables, functions = [], [], []
+    for module, tree in trees.items():
+        if module.__name__ in replacements:
+            functions.append(replacements[module.__name__])
+            continue
+        names = vars(module)
+        resolve = Resolve(names, arrays)
+        for node in tree.body:
+            match node:
+                case ast.Assign([ast.Name(name)]) if isinstance(values := names[name], tuple):
+                    tables.append(f"cdef long long[{len(values)}] {name} = {list(values)}")
+                case ast.ClassDef(name) if name in declarer.structs:
+                    tables += declarer.struct(names[name])
+                case ast.ClassDef(name):
+                    types += declarer.extension_type(resolve.visit(node), names[name])
+                case ast.FunctionDef():
+                    if "per_opcode" in marks(node):
+                        unroll_opcodes(node, names)
+                    functions += declarer.function(resolve.visit(node))
+    return "\n".join([PRELUDE, *tables, *types, *functions, ""])

@@ -1,0 +1,61 @@
+"""The 6510's addressing modes. Each turns the bytes after the opcode into an address."""
+
+from c64emu.core.bus import Bus
+from c64emu.core.native import inline
+from c64emu.core.registers import Registers
+
+
+@inline
+def indexed(r: Registers, base: int, index: int) -> int:
+    r.crossed = ((base & 0xFF) + index) >> 8
+    return (base + index) & 0xFFFF
+
+
+@inline
+def zero_page_pointer(bus: Bus, address: int) -> int:
+    return bus.memory[address] | bus.memory[(address + 1) & 0xFF] << 8
+
+
+@inline
+def direct(r: Registers, bus: Bus, operand: int) -> int:
+    return operand
+
+
+@inline
+def zero_page_x(r: Registers, bus: Bus, operand: int) -> int:
+    return (operand + r.x) & 0xFF
+
+
+@inline
+def zero_page_y(r: Registers, bus: Bus, operand: int) -> int:
+    return (operand + r.y) & 0xFF
+
+
+@inline
+def absolute_x(r: Registers, bus: Bus, operand: int) -> int:
+    return indexed(r, operand, r.x)
+
+
+@inline
+def absolute_y(r: Registers, bus: Bus, operand: int) -> int:
+    return indexed(r, operand, r.y)
+
+
+@inline
+def indirect_x(r: Registers, bus: Bus, operand: int) -> int:
+    return zero_page_pointer(bus, (operand + r.x) & 0xFF)
+
+
+@inline
+def indirect_y(r: Registers, bus: Bus, operand: int) -> int:
+    return indexed(r, zero_page_pointer(bus, operand), r.y)
+
+
+@inline
+def indirect(r: Registers, bus: Bus, operand: int) -> int:
+    return bus.peek_pointer(operand)
+
+
+@inline
+def relative(r: Registers, bus: Bus, operand: int) -> int:
+    return (r.pc + (operand ^ 0x80) - 0x80) & 0xFFFF

@@ -1,0 +1,143 @@
+"""The 6510 as an interpreter.
+
+An instruction's accesses all happen in its last cycle, as far as the chips can tell. Of the dummy accesses, those that
+a chip can see are made: the read before an index has carried, and the first write of a read-modify-write.
+"""
+
+from c64emu.core.bus import Bus
+from c64emu.core.control import branch
+from c64emu.core.instructions import INSTRUCTIONS, Access
+from c64emu.core.native import inline, per_opcode
+from c64emu.core.registers import Registers
+from c64emu.core.signals import TRAP_OUTPUT, TRAP_READ, TRAP_UNSUPPORTED, TRAP_VECTOR, TRAP_WRITE
+from c64emu.core.translated import has_block
+
+
+@inline
+def load_registers(r: Registers, bus: Bus) -> None:
+    r.pc, r.a, r.x, r.y, r.s, r.cycles = bus.pc, bus.a, bus.x, bus.y, bus.s, bus.cycles
+    r.nz, r.c, r.v, r.d, r.i = bus.nz, bus.c, bus.v, bus.d, bus.i
+
+
+@inline
+def store_registers(r: Registers, bus: Bus) -> None:
+    bus.pc, bus.a, bus.x, bus.y, bus.s, bus.cycles = r.pc, r.a, r.x, r.y, r.s, r.cycles
+    bus.nz, bus.c, bus.v, bus.d, bus.i = r.nz, r.c, r.v, r.d, r.i
+
+
+@inline
+def read_too_early(r: Registers, bus: Bus, address: int) -> None:
+    bus.read_dummy((address - (r.crossed << 8)) & 0xFFFF, r.cycles - 1)
+
+
+@inline
+def load(r: Registers, bus: Bus, address: int, indexed: bool, zero_page: bool) -> int:
+    if indexed:
+        r.cycles += r.crossed
+    if bus.traps[address] & TRAP_READ:
+        if indexed and r.crossed:
+            read_too_early(r, bus, address)
+        return bus.read_trapped(address, r.cycles, r.i)
+    return bus.memory[address] if zero_page else bus.peek(address)
+
+
+@inline
+def store(r: Registers, bus: Bus, address: int, value: int, indexed: bool, zero_page: bool) -> None:
+    if bus.traps[address] & TRAP_WRITE:
+        if indexed:
+            read_too_early(r, bus, address)
+        bus.write_trapped(address, value, r.cycles)
+    elif zero_page:
+        bus.memory[address] = value
+    else:
+        bus.poke(address, value)
+
+
+@inline
+def begin_modify(r: Registers, bus: Bus, address: int, indexed: bool, zero_page: bool) -> int:
+    """Read a value, and write it back unchanged."""
+    if bus.traps[address] & TRAP_READ:
+        if indexed:
+            read_too_early(r, bus, address)
+        value = bus.read_trapped(address, r.cycles - 1, r.i)
+        bus.write_trapped(address, value, r.cycles - 1)
+        return value
+    return bus.memory[address] if zero_page else bus.peek(address)
+
+
+@inline
+def store_unstable(r: Registers, bus: Bus, address: int, value: int) -> None:
+    value &= (address >> 8) - r.crossed + 1
+    store(r, bus, value << 8 | address & 0xFF if r.crossed else address, value, True, False)
+
+
+@inline
+def watch_jump(r: Registers, bus: Bus, target: int) -> None:
+    """Before a JMP or JSR."""
+    trap = bus.traps[target]
+    if trap & TRAP_OUTPUT or (trap & TRAP_UNSUPPORTED and not bus.read_offset[((r.pc - 1) & 0xFFFF) >> 12]):
+        bus.jump_trapped((r.pc - 3) & 0xFFFF, -1, target, r.a)
+
+
+@inline
+def watch_indirect_jump(r: Registers, bus: Bus, pointer: int, target: int) -> None:
+    if bus.traps[target] & (TRAP_OUTPUT | TRAP_UNSUPPORTED):
+        bus.jump_trapped((r.pc - 3) & 0xFFFF, pointer, target, r.a)
+    if bus.traps[pointer] & TRAP_VECTOR:
+        bus.vector_trapped(pointer, r.cycles)
+
+
+@inline
+@per_opcode
+def execute(r: Registers, bus: Bus, opcode: int) -> bool:
+    """Run the instruction at `r.pc`. True if it has jumped to code that was translated."""
+    instruction = INSTRUCTIONS[opcode]
+    operand = 0
+    if instruction.size > 1:
+        operand = bus.peek((r.pc + 1) & 0xFFFF)
+    if instruction.size > 2:
+        operand |= bus.peek((r.pc + 2) & 0xFFFF) << 8
+    r.pc = (r.pc + instruction.size) & 0xFFFF
+    r.cycles += instruction.cycles
+    address = instruction.address(r, bus, operand)
+
+    if instruction.access is Access.REGISTERS:
+        instruction.operation(r)
+    elif instruction.access is Access.ACCUMULATOR:
+        r.a = instruction.operation(r, r.a)
+    elif instruction.access is Access.IMMEDIATE:
+        instruction.operation(r, operand)
+    elif instruction.access is Access.READ:
+        instruction.operation(r, load(r, bus, address, instruction.indexed, instruction.zero_page))
+    elif instruction.access is Access.WRITE:
+        store(r, bus, address, instruction.operation(r), instruction.indexed, instruction.zero_page)
+    elif instruction.access is Access.WRITE_UNSTABLE:
+        store_unstable(r, bus, address, instruction.operation(r))
+    elif instruction.access is Access.MODIFY:
+        value = begin_modify(r, bus, address, instruction.indexed, instruction.zero_page)
+        store(r, bus, address, instruction.operation(r, value), False, instruction.zero_page)
+    elif instruction.access is Access.CONTROL:
+        instruction.operation(r, bus)
+    elif instruction.access is Access.BRANCH:
+        if not instruction.operation(r):
+            return False
+        branch(r, address)
+    elif instruction.access is Access.JUMP:
+        watch_jump(r, bus, address)
+        instruction.operation(r, bus, address)
+    elif instruction.access is Access.JUMP_INDIRECT:
+        watch_indirect_jump(r, bus, operand, address)
+        instruction.operation(r, bus, address)
+
+    if instruction.jumps:
+        return has_block(r.pc) and bus.translating
+    return False
+
+
+def interpret(bus: Bus) -> None:
+    """Run until `bus.limit`, or until translated code can take over."""
+    r = Registers()
+    load_registers(r, bus)
+    while r.cycles < bus.limit and not execute(r, bus, bus.peek(r.pc)):
+        pass
+    store_registers(r, bus)

@@ -1,0 +1,64 @@
+"""What the core's modules use to tell the build how to lay them out in C. Uncompiled, it is ordinary Python.
+
+The subset that compiles:
+
+- Values are `int` (64 bits), `bool` and `float`. A local is an `int` unless it is annotated. Divide only numbers
+  that are not negative.
+- Classes are dataclasses. A field has a constant default, is one of the arrays below, or is another class (`part`).
+  An array's name is not used for any other kind of field. Indexes are not checked, so mask them.
+- A part or an array may be passed as an argument, but not put in a local.
+- Module constants are numbers, or tuples of ints. Top-level names are unique across the core.
+- Nothing raises, and there are no strings, lists or other Python objects.
+"""
+
+from array import array
+from collections.abc import Callable
+from dataclasses import field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def byte_array(length: int, saved: bool = True) -> bytearray:
+    """Bytes, at first zero. Snapshots leave out an array that is not `saved`."""
+    return field(default_factory=lambda: bytearray(length), metadata={"length": length, "item": "B", "saved": saved})
+
+
+def int_array(length: int, saved: bool = True, item: str = "q") -> "array[int]":
+    """Signed numbers, at first zero: 64 bits each, or 16 if `item` is "h"."""
+    metadata = {"length": length, "item": item, "saved": saved}
+    return field(default_factory=lambda: array(item, [0]) * length, metadata=metadata)
+
+
+def unsaved(default: T) -> T:
+    """A number that snapshots leave out, because it is worked out again or belongs to the host."""
+    return field(default=default, metadata={"saved": False})
+
+
+def part(kind: Callable[[], T]) -> T:
+    return field(default_factory=kind, metadata={"part": kind})
+
+
+def inline(function: T) -> T:
+    """Always compiled into its caller."""
+    return function
+
+
+def exposed(function: T) -> T:
+    """Callable from Python too."""
+    return function
+
+
+def without_gil(function: T) -> T:
+    """Callable from Python, which other threads may run meanwhile."""
+    return function
+
+
+def in_registers(kind: T) -> T:
+    """Held in a local, its fields live in the host's registers. Only `inline` functions may be given it."""
+    return kind
+
+
+def per_opcode(function: T) -> T:
+    """Compiled once for each opcode, with `instruction.NAME` replaced by what the instruction table says."""
+    return function

@@ -1,0 +1,58 @@
+"""What the core and its host agree on: the memory layout, the traps, and why a run stops."""
+
+# `Bus.memory` is the RAM, followed by what can be banked over it.
+RAM_SIZE = 0x10000
+BASIC_AT = 0x10000
+IO_AT = 0x12000  # of this page only the colour RAM holds anything
+COLOR_AT = 0x12800
+CHARGEN_AT = 0x13000
+KERNAL_AT = 0x14000
+MEMORY_SIZE = 0x16000
+
+NEVER = 1 << 62  # a deadline
+
+# Bits of `Bus.traps`, by address. The first three are fixed (`default_traps`); the host sets the others.
+TRAP_READ = 1
+TRAP_WRITE = 2
+TRAP_OUTPUT = 4  # a jump to here prints a byte
+TRAP_UNSUPPORTED = 8  # a program must not jump into the ROM here
+TRAP_VECTOR = 16  # tell the watch of each JMP through this pointer
+TRAP_BREAK = 32  # stop before the instruction here, while `Bus.breaking`
+
+# Bits of `Watch.events`. A run ends after the instruction that causes one of those in `Watch.stop_on`.
+READ_KEY_BUFFER = 1  # the READ events count only while interrupts are enabled, which leaves out the KERNAL's handler
+READ_HELD_KEY = 2
+READ_MATRIX = 4
+READ_CLOCK = 8
+KEYS_SCANNED = 16
+VECTOR_TAKEN = 32
+BREAKPOINT = 64
+BUFFER_FULL = 128
+SERIAL_REQUEST = 256
+JAMMED = 512
+UNSUPPORTED = 1024
+ALWAYS_STOP = VECTOR_TAKEN | BREAKPOINT | BUFFER_FULL | SERIAL_REQUEST | JAMMED | UNSUPPORTED
+
+# Addresses that every ROM set uses alike.
+JIFFY_CLOCK = 0xA0
+OUTPUT_DEVICE = 0x9A
+LAST_KEY = 0xC5
+KEY_COUNT = 0xC6
+CURRENT_KEY = 0xCB
+SHIFT_STATE = 0x28D
+DEFAULT_CHROUT = 0xF1CA
+CHRGET = 0x73
+CHRGET_END = 0x8B
+TEXT_POINTER = 0x7A  # the operand of an instruction in CHRGET
+
+
+def default_traps() -> bytearray:
+    traps = bytearray(RAM_SIZE)
+    traps[0xD000:0xD800] = bytes([TRAP_READ | TRAP_WRITE]) * 0x800
+    traps[0xDC00:0xE000] = bytes([TRAP_READ | TRAP_WRITE]) * 0x400
+    for address in (JIFFY_CLOCK, JIFFY_CLOCK + 1, JIFFY_CLOCK + 2, LAST_KEY, KEY_COUNT, CURRENT_KEY, SHIFT_STATE):
+        traps[address] |= TRAP_READ
+    for address in (0, 1, LAST_KEY, *range(CHRGET, TEXT_POINTER), *range(TEXT_POINTER + 2, CHRGET_END)):
+        traps[address] |= TRAP_WRITE
+    traps[DEFAULT_CHROUT] |= TRAP_OUTPUT
+    return traps

@@ -1,0 +1,29 @@
+"""Where the translated ROMs plug in.
+
+These bodies are those of a core with no translation, as the uncompiled one is. The build replaces the module with the
+same functions over the blocks that it makes from our ROMs (`builder/translate.py`).
+"""
+
+from c64emu.core.bus import Bus
+from c64emu.core.native import exposed, inline
+
+
+@exposed
+def translated_roms() -> int:
+    """The CRC-32 of the BASIC and the KERNAL that were translated."""
+    return -1
+
+
+@inline
+def has_block(address: int) -> bool:
+    """Whether translated code starts at this address."""
+    return False
+
+
+def run_blocks(bus: Bus) -> None:
+    """Run translated code from `bus.pc`, until something comes that only the interpreter can do."""
+
+
+def chrget_is_ours(bus: Bus) -> bool:
+    """Whether CHRGET, which is translated although it is in RAM, is as our BASIC put it there."""
+    return False

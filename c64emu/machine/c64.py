@@ -1,0 +1,280 @@
+"""The machine that users drive."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Self
+
+from c64emu.core.signals import JIFFY_CLOCK, READ_KEY_BUFFER
+from c64emu.drive.peripherals import Peripherals
+from c64emu.errors import Halted, InputError, Timeout
+from c64emu.formats.petscii import to_text
+from c64emu.formats.program import Program, read_program
+from c64emu.machine.engine import Engine, Steps, Task, Wait
+from c64emu.machine.idle import IdleWatch
+from c64emu.machine.loader import load_program
+from c64emu.machine.matrix import chord_of_name, joystick_lines, switches
+from c64emu.machine.memory import Memory, Ram
+from c64emu.machine.models import Model, find_model
+from c64emu.machine.roms import RomSet, find_roms
+from c64emu.machine.screen import Screen
+from c64emu.machine.snapshot import Snapshot
+from c64emu.machine.state import State, put_state, take_state
+from c64emu.machine.typist import Typist
+
+if TYPE_CHECKING:
+    from c64emu.drive import Disk
+
+PathLike = str | os.PathLike[str]
+DEFAULT_TIMEOUT = 600.0  # emulated seconds, as all timeouts are
+BOOT_SECONDS = 10
+LOOK_SECONDS = 0.05  # how often `wait_for` reads the screen
+JIFFIES_A_DAY = 24 * 60 * 60 * 60
+LARGEST_CLOCK_SHIFT = 1 << 15
+
+_booted: dict[tuple[RomSet, Model, str], State] = {}
+
+
+class C64:
+    """A Commodore 64 at READY, with a disk in drive 8. The same arguments and input give the same run."""
+
+    def __init__(
+        self,
+        disk: "PathLike | Disk | None" = None,
+        *,
+        write_protect: bool = False,
+        disk9: "PathLike | Disk | None" = None,
+        printer: PathLike | None = None,
+        roms: PathLike | None = None,
+        model: str = "pal",
+        seed: int = 0,
+        core: str | None = None,
+    ) -> None:
+        rom_set, standard = find_roms(roms), find_model(model)
+        self._assemble(Engine(rom_set, standard, Peripherals(disk, write_protect, disk9, printer), core))
+        key = (rom_set, standard, self._engine.core_name)
+        if key in _booted:
+            put_state(self._engine, _booted[key])
+            self._engine.peripherals.connect(self._engine.bus.serial)
+        else:
+            self._boot()
+            _booted[key] = take_state(self._engine)
+        self.reseed(seed)
+
+    def _assemble(self, engine: Engine) -> None:
+        self._engine = engine
+        self.screen = Screen(engine)
+        self.memory = Memory(engine)
+        self.ram = Ram(engine)
+        self._typist = Typist(engine, self.screen)
+        self.program: Program | None = None  # the last that `load` put in
+        self.seed = 0
+
+    def _boot(self) -> None:
+        if not self._engine.advance(self._engine.after(BOOT_SECONDS), READ_KEY_BUFFER) & READ_KEY_BUFFER:
+            raise Halted(f"these ROMs did not reach READY in {BOOT_SECONDS} seconds; are they a C64's?")
+        self._engine.advance(self._engine.after(0.001))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Bring the images on the host up to date, and let go of them."""
+        for task in self._engine.tasks:
+            task.cancel()
+        self._engine.peripherals.close()
+
+    def reset(self) -> None:
+        """Press reset, and run to READY. As on the original, RAM keeps most of its contents."""
+        self._typist.clear()
+        self._engine.peripherals.reset()
+        self._engine.core.reset(self._engine.bus)
+        self._boot()
+
+    # Programs and disks
+
+    def load(self, path: PathLike | Program, dialect: str | None = None) -> None:
+        """Put a listing or a program file into memory, as LOAD leaves it."""
+        program = path if isinstance(path, Program) else read_program(path, dialect)
+        load_program(self._engine, program)
+        if program.is_basic:
+            self.program = program
+
+    def insert(self, disk: "PathLike | Disk | None", device: int = 8, write_protect: bool = False) -> None:
+        """Change the disk in a drive."""
+        self._engine.peripherals.insert(disk, device, write_protect)
+        self._engine.peripherals.connect(self._engine.bus.serial)
+
+    @property
+    def disk(self) -> "Disk":
+        """The disk in drive 8."""
+        return self._engine.peripherals.disk()
+
+    @property
+    def drive_light(self) -> bool:
+        return self._engine.peripherals.light
+
+    # Time
+
+    @property
+    def model(self) -> Model:
+        return self._engine.model
+
+    @property
+    def cycles(self) -> int:
+        """Since power-on."""
+        return self._engine.now
+
+    @property
+    def seconds(self) -> float:
+        """Emulated seconds since power-on."""
+        return self.cycles / self.model.hz
+
+    def run(self, seconds: float | None = None, cycles: int | None = None) -> None:
+        """Let emulated time pass, as fast as the host goes. It ends on the first whole instruction after that."""
+        if (seconds is None) == (cycles is None) or (seconds or cycles or 0) < 0:
+            raise InputError("run() takes either seconds= or cycles=, and not a negative number")
+        self._engine.advance(self._engine.after(seconds or 0) + int(cycles or 0))
+
+    def wait_idle(self, timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Run until no key is pending and the guest does nothing but wait for one."""
+        deadline = self._engine.after(timeout)
+        if not (self._finish_typing(deadline) and IdleWatch(self._engine, self.screen).wait(deadline)):
+            raise self._timeout(f"the program was still busy after {timeout:g} emulated seconds")
+
+    def wait_for(self, text: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Run until the screen shows the text, in either case."""
+        engine, deadline, searched = self._engine, self._engine.after(timeout), b""
+        while (codes := self.screen.code_bytes) == searched or text not in self.screen:
+            if engine.now >= deadline:
+                raise self._timeout(f"{text!r} did not appear in {timeout:g} emulated seconds")
+            searched = codes
+            engine.advance(min(deadline, engine.after(LOOK_SECONDS)))
+
+    def every(self, seconds: float, action: Callable[[], object]) -> Task:
+        """Call `action` at this interval of emulated time, whatever runs the machine, until `.cancel()`."""
+        if not seconds > 0:
+            raise InputError("every() needs an interval above zero")
+
+        def steps() -> Steps:
+            interval, due = max(round(seconds * self.model.hz), 1), self.cycles
+            while True:
+                due = due + interval if due <= self.cycles < due + interval else self.cycles + interval
+                yield Wait(due)
+                action()
+
+        return self._engine.start(steps())
+
+    def _timeout(self, message: str) -> Timeout:
+        return Timeout(f"{message}. The screen shows:\n{self.screen.text.rstrip()}")
+
+    def reseed(self, seed: int) -> None:
+        """Shift the phase of the interrupt timer and the clock, which is what RND(0) and RND(-TI) see. 0 shifts nothing."""
+        self.seed = seed
+        if seed:
+            import random
+
+            chance, cia = random.Random(str(seed)), self._engine.bus.cia1
+            cia.catch_up(self.cycles)
+            cia.timer_a.counter = (cia.timer_a.counter + chance.getrandbits(32)) % (cia.timer_a.latch + 1)
+            cia.catch_up(self.cycles)
+            clock = slice(JIFFY_CLOCK, JIFFY_CLOCK + 3)
+            jiffies = int.from_bytes(self.ram[clock]) + chance.randrange(LARGEST_CLOCK_SHIFT)
+            self.ram[clock] = (jiffies % JIFFIES_A_DAY).to_bytes(3)
+
+    # Keys and joysticks
+
+    def type(self, keys: str | bytes, timeout: float | None = None) -> None:
+        """Type text with {f1} escapes, or PETSCII bytes, and return after the last key.
+
+        With no timeout given, it gives up when the guest has taken no key for 600 seconds.
+        """
+        self.queue_keys(keys)
+        while self.pending_keys:
+            before, limit = self.pending_keys, DEFAULT_TIMEOUT if timeout is None else timeout
+            if not self._finish_typing(self._engine.after(limit)) and (timeout is not None or self.pending_keys == before):
+                left = self.pending_keys
+                self._typist.clear()
+                raise self._timeout(f"{left} keys were still to be typed after {limit:g} emulated seconds")
+
+    def queue_keys(self, keys: str | bytes, when_asked: bool = False) -> None:
+        """Have keys typed while the machine runs on. With `when_asked`, each waits until the guest looks for one."""
+        self._typist.add(keys, when_asked)
+
+    @property
+    def pending_keys(self) -> int:
+        """How many queued keys are still to be typed."""
+        return len(self._typist.queue)
+
+    def cancel_keys(self) -> None:
+        self._typist.clear()
+
+    def _finish_typing(self, deadline: int) -> bool:
+        if self._typist.queue:
+            self._engine.advance(deadline, done=lambda: not self._typist.queue)
+        return not self._typist.queue
+
+    def hold(self, *keys: str) -> ExitStack:
+        """Put keys down, until `release` or the end of a `with` block. "restore" is a single tap."""
+        restore = [key for key in keys if key.lower().strip("{}") == "restore"]
+        keys = tuple(key for key in keys if key not in restore)
+        self._set_held(keys, True)
+        if restore:
+            self._engine.bus.nmi_pending = True
+        releasing = ExitStack()
+        releasing.callback(self._set_held, keys, False)
+        return releasing
+
+    def release(self, *keys: str) -> None:
+        """Let keys go. With none named, all of them."""
+        if keys:
+            self._set_held(tuple(key for key in keys if key.lower().strip("{}") != "restore"), False)
+        else:
+            self._engine.bus.keyboard.held[:] = bytes(8)
+
+    def _set_held(self, names: tuple[str, ...], down: bool) -> None:
+        held = self._engine.bus.keyboard.held
+        before, change = int.from_bytes(held, "little"), switches(key for name in names for key in chord_of_name(name))
+        held[:] = (before | change if down else before & ~change).to_bytes(8, "little")
+
+    def press(self, *keys: str, seconds: float = 0.1) -> None:
+        """Hold keys together for a while, as in `press("stop", "restore")`, and run until a scan has seen them go."""
+        with self.hold(*keys):
+            self.run(seconds=seconds)
+        self.run(seconds=0.04)
+
+    def joystick(self, *directions: str, port: int = 2) -> None:
+        """Hold a joystick at any of "up", "down", "left", "right" and "fire". With none, centre it."""
+        if port not in (1, 2):
+            raise InputError(f"there is no joystick port {port}; they are 1 and 2")
+        setattr(self._engine.bus.keyboard, f"joystick_{port}", joystick_lines(directions))
+
+    # Output
+
+    @property
+    def printed(self) -> bytes:
+        """The PETSCII that has been printed on the screen: the last 4 MiB of it."""
+        return bytes(self._engine.transcript)
+
+    @property
+    def output(self) -> str:
+        """`printed` as text."""
+        return to_text(self.printed, self.screen.lower_case)
+
+    # Snapshots
+
+    def snapshot(self) -> Snapshot:
+        """The whole machine and its disks, as they are now. Queued keys are not part of it."""
+        engine = self._engine
+        return Snapshot(engine.roms, engine.model, take_state(engine), engine.peripherals.save_state())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot. An image on the host keeps what has been saved to it since."""
+        engine = self._engine
+        self._typist.clear()
+        engine.install(snapshot.roms, snapshot.model)
+        put_state(engine, snapshot.machine)
+        engine.peripherals.load_state(snapshot.peripherals)

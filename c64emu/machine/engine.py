@@ -1,0 +1,152 @@
+"""Runs the core, and does what it stops for: serving the drive, collecting output, and the host's tasks."""
+
+import importlib
+import os
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from c64emu.core import signals
+from c64emu.drive.peripherals import Peripherals
+from c64emu.errors import C64Error, Halted, InputError, Jammed, UnsupportedAddress
+from c64emu.machine import cells
+from c64emu.machine.models import Model
+from c64emu.machine.roms import RomSet, traps_for
+
+if TYPE_CHECKING:
+    from c64emu.core.bus import Bus
+
+CORES = {"translated": "c64emu.built.core", "interpreted": "c64emu.built.core", "python": "c64emu.core.board"}
+LONGEST_RUN = 5_000_000  # cycles; Ctrl-C is noticed between runs
+TRANSCRIPT_LIMIT = 4 << 20
+
+
+class Wait(NamedTuple):
+    """What a task sleeps until: a time, or any of some events."""
+
+    until: int = signals.NEVER
+    events: int = 0
+
+
+Steps = Generator[Wait, int, None]  # is sent all the events that happened while it slept
+
+
+class Task:
+    """Something that the host does alongside the guest, whichever call is running the machine."""
+
+    def __init__(self, steps: Steps) -> None:
+        self.steps = steps
+        self.seen = 0
+        self.wait = next(steps, None)  # None once it is over
+
+    def offer(self, now: int, events: int) -> None:
+        self.seen |= events
+        if self.wait and (now >= self.wait.until or events & self.wait.events):
+            seen, self.seen, self.wait = self.seen, 0, None
+            try:
+                self.wait = self.steps.send(seen)
+            except StopIteration:
+                return
+
+    def cancel(self) -> None:
+        self.wait = None
+        self.steps.close()
+
+
+def load_core(name: str) -> Any:
+    if name not in CORES:
+        raise InputError(f"there is no core {name!r}; choose from {', '.join(CORES)}")
+    try:
+        return importlib.import_module(CORES[name])
+    except ImportError as error:
+        raise C64Error(f"c64emu's core is not built ({error}); run `pip install -e .` in the checkout") from None
+
+
+class Engine:
+    def __init__(self, roms: RomSet, model: Model, peripherals: Peripherals, core: str | None = None) -> None:
+        self.core_name = core or os.environ.get("C64EMU_CORE") or "translated"
+        self.core = load_core(self.core_name)
+        self.bus: Bus = self.core.Bus()
+        self.memory = self.bus.memory  # a view into the bus, which must not outlive it
+        self.peripherals = peripherals
+        self.transcript = bytearray()  # the last of what was printed
+        self.printed_total = 0
+        self.tasks: list[Task] = []
+        self.bus.traps[:] = traps_for(roms.entries)
+        self.roms = roms
+        self.install(roms, model)
+        self.core.reset(self.bus)
+        peripherals.connect(self.bus.serial)
+
+    def install(self, roms: RomSet, model: Model) -> None:
+        """Make this a machine of that model, with those ROMs."""
+        bus = self.bus
+        if roms.entries != self.roms.entries:
+            changes = zip(bus.traps, traps_for(self.roms.entries), traps_for(roms.entries), strict=True)
+            bus.traps[:] = bytes(trap & ~old | new for trap, old, new in changes)
+        self.roms, self.model = roms, model
+        for start, rom in zip((signals.BASIC_AT, signals.KERNAL_AT, signals.CHARGEN_AT), roms[:3], strict=True):
+            self.memory[start : start + len(rom)] = rom
+        if self.core_name == "translated":
+            self.core.use_translation(bus, roms.crc)
+        bus.vic.line_cycles, bus.vic.lines = model.line_cycles, model.lines
+        bus.clock.frame_cycles = model.frame_cycles
+        bus.cia1.tod.pulse_cycles = bus.cia2.tod.pulse_cycles = round(model.hz / model.mains_hz)
+
+    @property
+    def now(self) -> int:
+        return self.bus.clock.time_at(self.bus.cycles)
+
+    def after(self, seconds: float) -> int:
+        """The time that it will be."""
+        return self.now + round(min(seconds * self.model.hz, signals.NEVER // 2))
+
+    def word(self, address: int) -> int:
+        return self.memory[address] | self.memory[address + 1] << 8
+
+    def set_word(self, address: int, value: int) -> None:
+        self.memory[address : address + 2] = (value & 0xFFFF).to_bytes(2, "little")
+
+    def start(self, steps: Steps) -> Task:
+        self.tasks.append(task := Task(steps))
+        return task
+
+    def advance(self, until: int, stop_on: int = 0, done: Callable[[], bool] | None = None) -> int:
+        """Run until a time, one of some events, or a task has made `done` true. Gives all the events that happened."""
+        seen = 0
+        now = self.now
+        while True:
+            wake, watched = min(until, now + LONGEST_RUN), stop_on
+            for task in self.tasks:
+                if task.wait:
+                    wake, watched = min(wake, task.wait.until), watched | task.wait.events
+            events: int = self.core.run(self.bus, wake, watched)
+            seen |= events
+            now = self.now
+            self.serve(events)
+            if self.tasks:
+                for task in tuple(self.tasks):
+                    task.offer(now, events)
+                self.tasks = [task for task in self.tasks if task.wait]
+            if now >= until or events & stop_on or (done and done()):
+                return seen
+
+    def serve(self, events: int) -> None:
+        watch = self.bus.watch
+        if count := watch.printed_count:
+            self.transcript += watch.printed[:count]
+            self.printed_total += count
+            watch.printed_count = 0
+            del self.transcript[:-TRANSCRIPT_LIMIT]
+        if self.bus.serial.request:
+            self.peripherals.serve(self.bus.serial)
+        if events & (signals.JAMMED | signals.UNSUPPORTED):
+            raise self.halt_error()
+
+    def halt_error(self) -> Halted:
+        pc, line = self.bus.pc, self.word(cells.CURRENT_LINE)
+        where = f"${pc:04X} ({pc})" + (f" in line {line}" if line < 0xFF00 else "")
+        if self.bus.halted == signals.JAMMED:
+            return Jammed(f"the CPU jammed on opcode ${self.bus.inspect(pc):02X} at {where}; only a reset restarts it")
+        return UnsupportedAddress(
+            f"the program jumped to {where}, which c64emu's own ROMs do not support; try the originals with --roms DIR"
+        )

@@ -1,0 +1,88 @@
+"""The screen as text, as arrays and as pixels."""
+
+from typing import TYPE_CHECKING
+
+from c64emu.core.signals import COLOR_AT
+from c64emu.formats.petscii import screen_text
+from c64emu.machine import cells
+from c64emu.machine.engine import Engine
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+ROWS, COLUMNS = 25, 40
+CELLS = ROWS * COLUMNS
+CONTROL_1, MEMORY_POINTERS = 0x11, 0x18
+BITMAP_MODE = 0x20
+PASSING_REGISTERS = (0x12, 0x13, 0x14, 0x19, 0x1E, 0x1F)  # the raster, the light pen, interrupts and collisions
+
+
+def grid(data: bytes) -> "NDArray[np.uint8]":
+    import numpy as np
+
+    return np.frombuffer(data, np.uint8).reshape(ROWS, COLUMNS).copy()
+
+
+class Screen:
+    """What the VIC shows now. Each property is a copy."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    @property
+    def address(self) -> int:
+        """Where the screen codes are in RAM."""
+        vic = self._engine.bus.vic
+        return vic.bank + (vic.registers[MEMORY_POINTERS] >> 4) * 1024
+
+    @property
+    def lower_case(self) -> bool:
+        """Whether the second character set is selected."""
+        return bool(self._engine.bus.vic.registers[MEMORY_POINTERS] & 2)
+
+    @property
+    def code_bytes(self) -> bytes:
+        start = self.address
+        return bytes(self._engine.memory[start : start + CELLS])
+
+    @property
+    def codes(self) -> "NDArray[np.uint8]":
+        """25 by 40 screen codes."""
+        return grid(self.code_bytes)
+
+    @property
+    def colors(self) -> "NDArray[np.uint8]":
+        """25 by 40 colours, 0 to 15."""
+        return grid(bytes(self._engine.memory[COLOR_AT : COLOR_AT + CELLS])) & 15
+
+    @property
+    def text(self) -> str:
+        """25 lines, without trailing spaces. Reverse video does not show."""
+        text = screen_text(self.code_bytes, self.lower_case)
+        return "\n".join(text[start : start + COLUMNS].rstrip() for start in range(0, CELLS, COLUMNS))
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __contains__(self, text: str) -> bool:
+        """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
+        shown = self.text if "\n" in text else screen_text(self.code_bytes, self.lower_case)
+        return text.lower() in shown.lower()
+
+    def fingerprint(self) -> tuple[object, ...]:
+        """Something that changes when anything is printed or the picture changes, but not when the cursor blinks."""
+        engine, start = self._engine, self.address
+        memory, vic = engine.memory, engine.bus.vic
+        codes, colors = bytearray(memory[start : start + 1024]), bytearray(memory[COLOR_AT : COLOR_AT + CELLS])
+        cursor = engine.word(cells.ROW_POINTER) + memory[cells.CURSOR_COLUMN] - start
+        if not memory[cells.CURSOR_HIDDEN] and 0 <= cursor < CELLS:
+            codes[cursor] &= 0x7F
+            colors[cursor] = 0
+        registers = bytearray(vic.registers)
+        for register in PASSING_REGISTERS:
+            registers[register] = 0
+        size = 8192 if registers[CONTROL_1] & BITMAP_MODE else 2048
+        dots = vic.bank + (registers[MEMORY_POINTERS] & 14) * 1024 // size * size
+        from_rom = size == 2048 and dots & 0x7000 == 0x1000
+        return engine.printed_total, codes, colors, registers, from_rom or bytes(memory[dots : dots + size])

@@ -1,0 +1,53 @@
+"""Takes the core's state out as named, plain values, and puts it back."""
+
+from typing import Any
+
+from c64emu.core.signals import COLOR_AT, RAM_SIZE
+from c64emu.machine.engine import Engine
+
+State = dict[str, Any]  # numbers, bytes, and more of the same
+COLOR_RAM = slice(COLOR_AT, COLOR_AT + 1024)
+
+
+def saved_fields(part: Any) -> tuple[str, ...]:
+    if hasattr(part, "saved_fields"):
+        return tuple(part.saved_fields)  # the build lists them in a compiled class
+    return tuple(name for name, field in part.__dataclass_fields__.items() if field.metadata.get("saved", True))
+
+
+def take_part(part: Any) -> State:
+    state = {}
+    for name in saved_fields(part):
+        value = getattr(part, name)
+        if isinstance(value, int | float):
+            state[name] = value
+        else:
+            state[name] = bytes(value) if hasattr(value, "__len__") else take_part(value)
+    return state
+
+
+def put_part(part: Any, state: State) -> None:
+    for name, value in state.items():
+        if isinstance(value, dict):
+            put_part(getattr(part, name), value)
+        elif isinstance(value, bytes):
+            memoryview(getattr(part, name)).cast("B")[:] = value
+        else:
+            setattr(part, name, value)
+
+
+def take_state(engine: Engine) -> State:
+    return {
+        "bus": take_part(engine.bus),
+        "ram": bytes(engine.memory[:RAM_SIZE]),
+        "colors": bytes(engine.memory[COLOR_RAM]),
+        "printed": bytes(engine.transcript),
+    }
+
+
+def put_state(engine: Engine, state: State) -> None:
+    put_part(engine.bus, state["bus"])
+    memory = memoryview(engine.memory)
+    memory[:RAM_SIZE], memory[COLOR_RAM] = state["ram"], state["colors"]
+    engine.transcript = bytearray(state["printed"])
+    engine.core.refresh(engine.bus)
