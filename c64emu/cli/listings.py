@@ -1,5 +1,6 @@
 """`c64emu tokenize` and `c64emu list`."""
 
+import sys
 import warnings
 from pathlib import Path
 
@@ -24,7 +25,7 @@ force_option = click.option("-f", "--force", is_flag=True, help="Replace the out
 
 def _read(source: str, dialect: str | None) -> Program:
     if source == STANDARD_STREAM:
-        return parse_program(click.get_binary_stream("stdin").read(MAX_FILE_BYTES + 1), "standard input", dialect)
+        return parse_program(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input", dialect)
     from c64emu.catalogue import find_program
 
     return read_program(find_program(source).path, dialect)

@@ -5,7 +5,10 @@ import re
 
 from c64emu.errors import InputError
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+MAX_LINES = 100_000
+
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW_ENCODINGS = ["cp1252", "latin_1"]
 _PADDING = "\0\x1a"  # what old editors and file transfers leave at the end
 _WIDE_TEXT = re.compile(rb"(?:[\t\n\r -~]\0){4}|(?:\0[\t\n\r -~]){4}|\xff\xfe|\xfe\xff|\0\0\xfe\xff")
 _LINE_END = re.compile("\r\n|[\r\n\u2028\u2029]")
@@ -23,10 +26,11 @@ def is_text(data: bytes) -> bool:
 def decode(data: bytes, name: str) -> str:
     """The text in these bytes. ASCII and UTF-8 are taken as they are; only the rest is guessed at."""
     text = data.decode("utf-8-sig", "replace")
-    if _WIDE_TEXT.match(data) or text.count("\ufffd") > data.count("\ufffd".encode()):
+    is_wide = _WIDE_TEXT.match(data)
+    if is_wide or text.count("\ufffd") > data.count("\ufffd".encode()):
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        best = from_bytes(data, cp_isolation=_WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS, threshold=1.0).best()
         if best is None:
             raise InputError(f"{name} is not text in any usual encoding; save it as UTF-8")
         text = str(best)
@@ -36,6 +40,8 @@ def decode(data: bytes, name: str) -> str:
 def text_lines(data: bytes, name: str) -> list[tuple[int, str]]:
     """Each line that a reader would see, with the number of the line of the file where it starts."""
     text = _LINE_END.sub("\n", decode(data, name))
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{name} has over {MAX_LINES:,} lines; copy the listing into a file of its own")
     if _PAGE.match(text) or (name.lower().endswith((".html", ".htm", ".xhtml")) and "</" in text):
         from c64emu.formats.webpage import page_lines
 

@@ -38,7 +38,7 @@ _OTHER_NAMES = {
     10: "lf",
     13: "return enter ret",
     14: "lower lowercase locase text",
-    17: "cd cursordown crsrdown dwn",
+    17: "cd cursordown crsrdown",
     18: "reverseon reverse rvrson rvson rvs revon rv",
     19: "hm",
     20: "delete backspace instdel",
@@ -112,8 +112,8 @@ BRACES = re.compile(r"\{([^{}\n]*)\}")
 _HEXADECIMAL = re.compile(r"(?:\$|0x)([0-9a-f]{1,2})", re.IGNORECASE)
 _MODIFIED = re.compile(r"([a-z]+=?)(?:[-+]| +)(.+)")
 _REPEATS = (
-    re.compile(r"(?P<what>.+)[*:] *(?P<count>[0-9]{1,9})"),
-    re.compile(r"(?P<count>[0-9]{1,9})(?![0-9]) *\*?(?P<what>.+)"),
+    re.compile(r"(?P<what>.+)[*:] *(?P<count>[0-9]{1,9}) *"),
+    re.compile(r" *(?P<count>[0-9]{1,9})(?![0-9]) *\*?(?P<what>.+)"),
 )
 _LONGEST_ESCAPE = 80
 
@@ -138,8 +138,8 @@ def _single(name: str) -> str | None:
         code = int(name) if int(name) < 256 else None
     elif (match := _MODIFIED.fullmatch(name)) and match[1] in _MODIFIERS:
         code = _MODIFIERS[match[1]].get(_key(match[2]) or 0)
-    elif name in ascii_lowercase:  # the magazines mean CTRL by a lone letter, assemblers a symbol
-        code = _NAMES.get(name)
+    elif len(name) == 1 and name in ascii_lowercase:  # the magazines mean CTRL by a lone letter, assemblers a symbol
+        code = None
     else:
         code = _key(name)
     return None if code is None else chr(NAMED + code)
@@ -147,7 +147,7 @@ def _single(name: str) -> str | None:
 
 def _repeated(name: str) -> str | None:
     for form in _REPEATS:
-        if match := form.fullmatch(name.strip()):
+        if match := form.fullmatch(name):
             what, count = match["what"], int(match["count"])
             if char := what if len(what) == 1 and what.isalpha() else _single(what):
                 if count > MAX_REPEAT:

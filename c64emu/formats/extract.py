@@ -16,10 +16,13 @@ _COMMENT = re.compile(r"\s*(?:[;#]|!-|(?:start|stop) tok(?:64|128|x)\b|\(bastext
 # Source that another tool must build first. The first table is sure wherever it matches; the second only explains
 # a line that is wrong in any case.
 _DIRECTIVES = {
-    r"\s*\{:[^{}]*\}|\s*\{(?:alpha|renumber|nice|step|number|uses|include|assign|def|asm|crunch|remremoval)\b": (
-        "C64List source (with {:labels} or {directives})", "C64List"),
+    r"[^{]*\{:[^{}]*\}": ("C64List source (with {:labels})", "C64List"),
+    r"\s*\{(?:alpha|renumber|nice|step|number|uses|include|assign|def|asm|crunch|remremoval)\b": (
+        "C64List source (with {directives})",
+        "C64List",
+    ),
     r"\s*#(?:include|define)\b": ("source for a preprocessor (with #include or #define)", "its own tool, such as VS64"),
-}  # fmt: skip
+}
 _LABELS = {
     r"\s*LABEL\w+\s*$": ("C64 Studio source in label mode", "C64 Studio"),
     r"\s*[A-Za-z_@.][\w.]*:\s*$": ("BASIC with labels in place of line numbers", "its own tool, such as VS64"),
@@ -30,7 +33,7 @@ _NAME = r"[a-z][a-z0-9]*[$%]?"
 _STATEMENT_WORDS = [word for word in KEYWORDS if TOKENS[word] <= TOKENS["NEW"]]
 # How a statement starts. Keywords that are also English words must be followed by what BASIC wants there.
 _STATEMENT = re.compile(
-    rf"""[: ]*(?:
+    rf"""[: ]*+(?:
         (?:end|return|stop|restore|clr|cont|new)\ *(?::|$)
       | (?:for|let)\ *{_NAME}\ *[=(]
       | if.*(?:then|go\ *to) | on.*go\ *(?:to|sub) | def\ *fn | go\ *to\ *[0-9]
@@ -43,7 +46,9 @@ _STATEMENT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TWO_WORDS = re.compile(r"[a-z] +[a-z]|[a-z]\.(?: |$)", re.IGNORECASE)
-_SENTENCE = re.compile(r"[^\"=$#]*[^\W\d]{3}[^\"=$#]*")
+_SIGNS_OF_CODE = re.compile(r'["=$#{]')
+_WORDS = re.compile(r"[A-Z][a-z]{2}|[A-Za-z] [A-Za-z]{2}")  # a title, or more than one word
+_PETCAT_HEADING = re.compile(r";.* ==[0-9a-f]{4}==\s*")
 _COMMAND = re.compile(r"\s*(?:run|list|new|end|stop|ready\.|(?:load|save)\b.*)\s*", re.IGNORECASE)
 
 
@@ -66,7 +71,13 @@ def _is_basic(statement: str) -> bool:
     return not any(kind is Kind.CODE and _TWO_WORDS.search(text) for kind, text in ANY_CASE.split(statement))
 
 
-def _refuse_languages(sources: Iterable[SourceLine], languages: dict[str, tuple[str, str]], name: str) -> None:
+def _has_basic(line: _Numbered) -> bool:
+    """Whether any of its statements reads as BASIC. The first may be a slip, or a command of an extension."""
+    first, *rest = line.statement[:MAX_LINE_CHARACTERS].split(":", 3)
+    return _is_basic(line.statement) or (not _TWO_WORDS.search(first) and any(map(_is_basic, rest)))
+
+
+def _refuse_languages(sources: Sequence[SourceLine], languages: dict[str, tuple[str, str]], name: str) -> None:
     for pattern, (language, tool) in languages.items():
         matches = re.compile(pattern).match
         if source := next((source for source in sources if matches(source.text)), None):
@@ -101,31 +112,37 @@ def _sort_lines(lines: Iterable[tuple[int, str]], name: str) -> tuple[list[_Bloc
 
 def _is_heading(line: _Numbered, first: _Numbered, second: _Numbered) -> bool:
     """Whether `line`, one of two neighbours at the edge of a listing, is prose that starts with a number."""
-    if _is_basic(line.statement) or not _SENTENCE.fullmatch(line.statement[:MAX_LINE_CHARACTERS]):
+    if _SIGNS_OF_CODE.search(line.statement) or not line.statement.strip() or _has_basic(line):
         return False
-    return first.number >= second.number or second.after_gap or line.glued
+    return first.number >= second.number or ((second.after_gap or line.glued) and bool(_WORDS.search(line.statement)))
 
 
 def _trim(block: _Block) -> tuple[_Block, _Block]:
-    """The block without titles and footers such as "64 TRICKS" or "1987 J. Doe", and those."""
+    """The block without titles and footers such as "64 TRICKS" or "1987 J. Doe", and those whose numbers would fit."""
     first, last = 0, len(block) - 1
     while first < last and _is_heading(block[first], block[first], block[first + 1]):
         first += 1
     while first < last and _is_heading(block[last], block[last - 1], block[last]):
         last -= 1
-    return block[first : last + 1], block[:first] + block[last + 1 :]
+    titles = [line for line in block[:first] if line.number < block[first].number]
+    footers = [line for line in block[last + 1 :] if line.number > block[last].number]
+    return block[first : last + 1], titles + footers
+
+
+def _identity(line: _Numbered) -> tuple[int, str]:
+    return line.number, line.statement.strip().lower()
 
 
 def _choose(blocks: Sequence[_Block], others: Sequence[SourceLine], name: str) -> _Block:
     """The listing. Any other block must be an excerpt from it, or a short example that is not a part of it."""
     main = max(blocks, key=len)
-    statements = {(line.number, line.statement.strip().lower()) for line in main}
-    for block in blocks:
-        if block is main or all((line.number, line.statement.strip().lower()) in statements for line in block):
-            continue
-        before, after = sorted((block, main), key=lambda lines: lines[0].source.line)
+    statements = set(map(_identity, main))
+    rivals = [block for block in blocks if not statements.issuperset(map(_identity, block))]
+    are_short = sum(map(len, rivals)) * 4 <= len(main)
+    for block in rivals:
+        before, after = sorted((block, main), key=blocks.index)
         continues = before[-1].number < after[0].number
-        if not continues and len(block) * 4 <= len(main):
+        if are_short and not continues:
             _warn_skipped(block[0].source, "taken for an example apart from the listing", name)
             continue
         between = [
@@ -152,10 +169,12 @@ def _warn_skipped(source: SourceLine, reason: str, name: str) -> None:
 def find_listing(lines: Iterable[tuple[int, str]], name: str) -> list[SourceLine]:
     """The numbered lines of the program in a text, which is given as pairs of a place in the file and a line."""
     blocks, others = _sort_lines(lines, name)
-    _refuse_languages(others, _DIRECTIVES, name)
+    _refuse_languages([*others, *(line.source for block in blocks for line in block)], _DIRECTIVES, name)
+    if not blocks and len(others) == 1 and _PETCAT_HEADING.fullmatch(others[0].text):
+        return []
     prose = [source for source in others if not _COMMENT.match(source.text)]
     if prose:
-        blocks = [block for block in blocks if any(_is_basic(line.statement) for line in block)]
+        blocks = [block for block in blocks if any(map(_has_basic, block))]
     code = [source for source in prose if _is_basic(source.text) and not _COMMAND.fullmatch(source.text)]
     if len(code) > sum(map(len, blocks)):
         _refuse_languages(prose, _LABELS, name)
@@ -163,11 +182,10 @@ def find_listing(lines: Iterable[tuple[int, str]], name: str) -> list[SourceLine
     if not blocks:
         raise InputError(f"{name} holds no BASIC listing: no line in it has a line number and then a statement")
 
-    trimmed = {block[0].source: edges for block, edges in map(_trim, blocks)}
-    listing = _choose([_trim(block)[0] for block in blocks], others, name)
-    for line in trimmed[listing[0].source]:
-        if (line.source.line < listing[0].source.line) == (line.number < listing[0].number):
-            _warn_skipped(line.source, "which reads as prose", name)
+    trimmed = [_trim(block) for block in blocks]
+    listing = _choose([block for block, _ in trimmed], others, name)
+    for line in next(edges for block, edges in trimmed if block is listing):
+        _warn_skipped(line.source, "which reads as prose", name)
     for source in code:
         if source.line in (listing[0].source.line - 1, listing[-1].source.line + 1):
             _warn_skipped(source, "which has no line number", name)

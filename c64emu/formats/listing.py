@@ -16,6 +16,7 @@ _UNQUOTED = tuple(_EXACT[code] if SPELLINGS[code].isupper() and code > 0x7F else
 _KEYWORDS = {token: keyword.lower() for keyword, token in TOKENS.items()}
 _IN_CODE = tuple(_KEYWORDS.get(code) or (_EXACT[code] if 0x7F < code != PI else SPELLINGS[code]) for code in range(256))
 _QUOTE, _COLON = b'":'
+_EMPTY = ";empty.prg ==0801==\n"  # a heading alone, as petcat lists a program with no lines
 _EDGE_SPACE = re.compile("^ | $")
 
 
@@ -66,4 +67,5 @@ def list_program(program: Program) -> str:
         raise InputError(
             f"{program.name} is machine code or data at ${program.address:04X}, not BASIC, so it has no listing"
         )
-    return "".join(f"{line.number} {line_text(line.text)}\n" for line in split_lines(program.body, program.address))
+    lines = split_lines(program.body, program.address)
+    return "".join(f"{line.number} {line_text(line.text)}\n" for line in lines) or _EMPTY

@@ -24,9 +24,9 @@ from c64emu.formats.lines import (
 )
 from c64emu.formats.tokenizer import DIALECTS, NUMBERED, SourceLine, tokenize
 
-__all__ = ["DIALECTS", "MAX_FILE_BYTES", "Program", "SourceLine", "parse_program", "read_file", "read_program"]
+__all__ = ["DIALECTS", "MAX_FILE_BYTES", "Program", "SourceLine", "parse_program", "read_program"]
 
-MAX_FILE_BYTES = 8 << 20  # a listing that fills the C64 with escapes, in UTF-16, is under 2 MiB
+MAX_FILE_BYTES = 4 << 20  # a listing that fills the C64 with escapes, in UTF-16, is under 2 MiB
 _TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
 
 
@@ -47,8 +47,8 @@ class Program:
         return self.address.to_bytes(2, "little") + self.body
 
 
-def read_file(path: str | os.PathLike[str]) -> bytes:
-    """The bytes of a file that is small enough to be a program or a document with one in it."""
+def _read_file(path: str | os.PathLike[str]) -> bytes:
+    """The bytes of a file, but no more than it takes to see that it is too big."""
     try:
         with Path(path).open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
@@ -58,7 +58,7 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
 
 def read_program(path: str | os.PathLike[str], dialect: str | None = None) -> Program:
     """The program in a file of any kind that c64emu reads. `dialect` overrides the guess at a listing's letter case."""
-    return parse_program(read_file(path), os.fspath(path), dialect)
+    return parse_program(_read_file(path), os.fspath(path), dialect)
 
 
 def parse_program(data: bytes, name: str = "program", dialect: str | None = None) -> Program:
@@ -88,8 +88,9 @@ def _is_listing(data: bytes, name: str) -> bool:
 
 
 def _from_listing(data: bytes, name: str, dialect: str | None) -> Program:
-    lines = tokenize(find_listing(text_lines(data, name), name), name, dialect)
-    if not lines:
+    sources = find_listing(text_lines(data, name), name)
+    lines = tokenize(sources, name, dialect)
+    if sources and not lines:
         raise InputError(f"{name} holds no BASIC listing: its lines are only numbers")
     body = join_lines((number, text) for number, (text, _) in lines.items()) + END_MARK
     if BASIC_START + len(body) > BASIC_END:

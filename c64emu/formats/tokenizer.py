@@ -16,14 +16,16 @@ from c64emu.formats.petscii import from_screen_code
 
 DIALECTS = ("petcat", "upper", "mixed")
 MAX_LINE_CHARACTERS = 4000  # room for 250 of the longest escapes
+_MAX_CHARACTERS = 500_000  # room for 64 KiB of the longest keywords
 
 BLANKS = " \t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 NUMBERED = re.compile(rf"[{BLANKS}\f]*([0-9]+)[{BLANKS}]*(.*)", re.DOTALL)
 
-# Characters beyond PETSCII's own: blanks, raw control codes, and the private range of C64 Studio's font.
+# Characters beyond PETSCII's own: blanks, raw control codes, and the private ranges of C64 Studio's font.
 _IN_TEXT = (
     {chr(code): code for code in (*range(1, 0x20), *range(0x80, 0xA0))}
     | dict.fromkeys(BLANKS, 0x20)
+    | {chr(page + code): code for page in (0xE000, 0xE100) for code in range(1, 0x100)}
     | {chr(0xEE00 + code): from_screen_code(code) for code in range(0xE0)}
 )
 _PI_AND_POWER = {0x7E: PI, 0xDE: PI, 0x5E: TOKENS["^"]}
@@ -118,31 +120,28 @@ class _Letters(NamedTuple):
     """Where the capitals of a listing are shifted letters."""
 
     in_strings: bool
-    in_data: bool  # if not, they still are in an item that has small letters too, as long as they are in strings
+    code_is_small: bool
     everywhere: bool = False
 
     def are_shifted(self, part: Part) -> bool:
-        if part.kind is Kind.STRING:
-            return self.in_strings
-        if part.kind is Kind.DATA and not self.everywhere:
-            return self.in_strings and (self.in_data or bool(_SMALL.search(part.text))) and not _is_number(part.text)
-        return self.everywhere
-
-
-def _is_number(item: str) -> bool:
-    return bool(_NUMBER.fullmatch(item))
+        if self.everywhere:
+            return True
+        if part.kind is Kind.DATA:  # as a string, unless it is a number or is all in the capitals of the code
+            is_text = self.code_is_small or _SMALL.search(part.text)
+            return self.in_strings and bool(is_text) and not _NUMBER.fullmatch(part.text)
+        return self.in_strings and part.kind is Kind.STRING
 
 
 def _choose_letters(lines: Sequence[Sequence[Part]], dialect: str | None) -> _Letters:
     if dialect == "petcat":
-        return _Letters(in_strings=True, in_data=True, everywhere=True)
+        return _Letters(in_strings=True, code_is_small=True, everywhere=True)
 
     def holds(letter: re.Pattern[str], *kinds: Kind) -> bool:
         return any(letter.search(text) for parts in lines for kind, text in parts if kind in kinds)
 
     small_code = not holds(_CAPITAL, Kind.KEYWORD, Kind.CODE)
     shifted = dialect == "mixed" if dialect else small_code or holds(_SMALL, Kind.STRING)
-    return _Letters(in_strings=shifted, in_data=small_code)
+    return _Letters(in_strings=shifted, code_is_small=small_code)
 
 
 def _encode(parts: Sequence[Part], spelling: Spelling, letters: _Letters) -> bytes:
@@ -176,14 +175,18 @@ def _read(source: SourceLine, keep_blanks: bool, has_brackets: bool) -> tuple[in
     digits, text = match[1].lstrip("0") or "0", match[2] if keep_blanks else match[2].rstrip(BLANKS)
     if len(digits) > len(str(MAX_LINE_NUMBER)) or int(digits) > MAX_LINE_NUMBER:
         raise InputError(f"its number is over {MAX_LINE_NUMBER}, the highest that BASIC allows")
-    if len(text) > MAX_LINE_CHARACTERS:
-        raise InputError(f"it is {len(text)} characters long, and BASIC allows {MAX_LINE_BYTES} bytes; split it")
     if not text:
         return int(digits), None
-    text = escapes.expand(brackets.expand(text) if has_brackets else text)
+    if has_brackets:
+        text = brackets.expand(_bounded(text))
+    return int(digits), _bounded(escapes.expand(_bounded(text)))
+
+
+def _bounded(text: str) -> str:
+    """Stop a hopeless line before its repeats multiply it."""
     if len(text) > MAX_LINE_CHARACTERS:
-        raise InputError(f"its repeats come to more than the {MAX_LINE_BYTES} bytes that BASIC allows; split it")
-    return int(digits), text
+        raise InputError(f"it is far longer than the {MAX_LINE_BYTES} bytes that BASIC allows; split it")
+    return text
 
 
 def place(name: str, source: SourceLine) -> str:
@@ -201,9 +204,12 @@ def tokenize(
     numbered: list[tuple[int, SourceLine]] = []
     split: list[list[Part]] = []
     lines: dict[int, tuple[bytes, SourceLine]] = {}
+    length = 0
     try:
         for source in sources:
             number, text = _read(source, keep_blanks=dialect == "petcat", has_brackets=has_brackets)
+            if (length := length + len(text or "")) > _MAX_CHARACTERS:
+                raise InputError("by here the listing is far bigger than the C64's memory")
             if text is not None:
                 numbered.append((number, source))
                 split.append(list(spelling.split(text)))

@@ -12,34 +12,44 @@ _BLOCKS = _PREFORMATTED | {
     "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav",
     "ol", "p", "section", "table", "tr", "ul",
 }  # fmt: skip
-_KNOWN_TAG = re.compile(
-    rf"</?(?:{'|'.join(_BLOCKS | _HIDDEN)}|a|b|br|code|em|font|i|img|kbd|mark|samp|small|span|strong|sub|sup|tt|u|var"
-    r"|wbr)(?:\s+[-\w:]+\s*=[^<>]*|\s*/?)>",
-    re.IGNORECASE,
+_INLINE = {
+    "a", "b", "big", "br", "code", "em", "font", "i", "img", "kbd", "mark", "nobr", "samp", "small", "span", "strong",
+    "sub", "sup", "td", "th", "tt", "u", "var", "wbr",
+}  # fmt: skip
+# A "<" that opens no tag. Old pages paste a listing in as it is, and IF A<B THEN would swallow the text after it.
+_LESS_THAN = re.compile(
+    rf"""<(?! / | !-- | (?:{"|".join(_BLOCKS | _HIDDEN | _INLINE)})
+        (?: \s*/?> | \s+(?:[-\w]+=["']|(?:class|id|style|href|name|src|color|face|size|align|width)=) ) )""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_PRE_BLOCK = re.compile(r"(<pre\b[^<>]*>)(.*?)(?=</pre|\Z)", re.IGNORECASE | re.DOTALL)
+_MAY_HOLD_BASIC = re.compile(
+    r"(<pre\b[^<>]*>)(?s:(.*?))(?=</pre|\Z)|^( *[0-9]+)( *[a-z].*)", re.IGNORECASE | re.MULTILINE
+)
+_LIKE_A_LISTING = re.compile(r"\s*[0-9]+\s*[a-z?:]", re.IGNORECASE)
 
 
-def _escape_comparisons(block: re.Match[str]) -> str:
-    """Old pages paste a listing in as it is, and IF A<B THEN would read as a tag that swallows the text after it."""
-    text = block[2]
-    return block[1] + re.sub("<(?!!--)", lambda sign: "<" if _KNOWN_TAG.match(text, sign.start()) else "&lt;", text)
+def _escape_comparisons(match: re.Match[str]) -> str:
+    start, text = match[1] or match[3], match[2] or match[4] or ""
+    return start + _LESS_THAN.sub("&lt;", text)
 
 
 class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[tuple[int, str]] = []
-        self._pieces: list[str] = []
-        self._start = 1
+        self._rows: list[tuple[int, list[str]]] = []  # the lines of the file since the last tag that breaks a line
         self._preformatted = False
         self._hidden = False
 
-    def end_line(self, even_if_empty: bool = False) -> None:
-        text = "".join(self._pieces)
-        if even_if_empty or text.strip():
-            self.lines.append((self._start, text))
-        self._pieces.clear()
+    def break_line(self) -> None:
+        rows = [(line, "".join(pieces)) for line, pieces in self._rows]
+        self._rows.clear()
+        filled = [(line, text) for line, text in rows if text.strip()]
+        # A browser joins the lines of ordinary text, unless a style sheet says that they are a listing.
+        if self._preformatted or 2 * sum(bool(_LIKE_A_LISTING.match(text)) for _, text in filled[1:]) >= len(filled):
+            self.lines += rows
+        else:
+            self.lines.append((filled[0][0], " ".join(text.strip(" \t") for _, text in filled)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._pass(tag, opening=True)
@@ -49,12 +59,12 @@ class _Reader(HTMLParser):
 
     def _pass(self, tag: str, opening: bool) -> None:
         if tag in _BLOCKS or tag == "br":
-            self.end_line()
+            self.break_line()
         elif tag in ("td", "th") and opening:
-            self._pieces.append(" ")
+            self.handle_data(" ")
         if tag in _PREFORMATTED:
             self._preformatted = opening
-            self.end_line(even_if_empty=True)
+            self.lines.append((self.getpos()[0], ""))
         elif tag in _HIDDEN:
             self._hidden = opening
 
@@ -62,21 +72,18 @@ class _Reader(HTMLParser):
         if self._hidden:
             return
         for offset, piece in enumerate(data.split("\n")):
-            # Outside <pre>, a browser would join lines; a listing pasted there is still meant line by line.
-            if offset:
-                self.end_line(even_if_empty=self._preformatted)
-            if not self._pieces:
-                self._start = self.getpos()[0] + offset
-            self._pieces.append(piece)
+            if offset or not self._rows:
+                self._rows.append((self.getpos()[0] + offset, []))
+            self._rows[-1][1].append(piece)
 
 
 def page_lines(html: str, name: str) -> list[tuple[int, str]]:
     """Each line without its tags and entities, with the number of the line of the file where it starts."""
     reader = _Reader()
     try:
-        reader.feed(_PRE_BLOCK.sub(_escape_comparisons, html))
+        reader.feed(_MAY_HOLD_BASIC.sub(_escape_comparisons, html))
         reader.close()
     except AssertionError:  # how HTMLParser refuses a broken <![ section
         raise InputError(f"{name} is a damaged web page; copy the listing into a text file") from None
-    reader.end_line()
+    reader.break_line()
     return reader.lines

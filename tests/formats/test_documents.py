@@ -1,0 +1,150 @@
+"""Finding the listing in a file as people save it."""
+
+import hashlib
+import html
+
+import pytest
+
+from c64emu.errors import C64Warning, InputError
+from c64emu.formats.listing import list_program
+from c64emu.formats.program import parse_program, read_program
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+LISTING = '10 rem a & b\n20 if a<b then c=1:if c>0 then print "\\5  off"\n30 next\n40 goto 20\n'
+WITH_POUND = LISTING.replace("\\", "£")
+WALKER = "31f84d0a8c3cd3c80391cd54c526b7f287f94f5c4d854c9fff699f98524da5ea"
+
+
+def read(text, name="t.bas"):
+    return list_program(parse_program(text if isinstance(text, bytes) else text.encode(), name))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n", "\n\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_encodings_and_line_ends(encoding, end):
+    assert read(WITH_POUND.replace("\n", end).encode(encoding)) == LISTING
+    assert read(LISTING.replace("\n", end).rstrip().encode(encoding)) == LISTING
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_tiny_file_in_another_encoding(encoding):
+    assert read('1 ?"£"'.encode(encoding)) == '1 print"\\"\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "\0"),
+        ("", "\x1a"),
+        ("\n\n;demo.prg ==1c01==\n", "\n"),
+        ("#RetroDevStudio.MetaData.BASIC:2049,BASIC V2,uppercase,10,10\n", ""),
+        ("!- made by hand\n# and more\n", "# end\n"),
+        ("start tok64 demo.prg\n", "stop tok64\n(bastext 1.0)\n"),
+        ("My Program\n==========\nListing:\n", ""),
+        ("LIST\n\n", "READY.\nRUN\n"),
+        ("```basic\n", "```\n"),
+        ("64 TRICKS\n", ""),
+        ("1987 was a good year.\n\nHere it is:\n\n", "\nThat is all.\n\n2026 by somebody else\n"),
+        ("Steps\n1. Type it in\n2) Run it\n3 new features\n64 for all of us\n\nThe program:\n", ""),
+        ("Look at this line:\n\n30 NEXT\n\nIt ends the loop.\n\n", "\nAnd this one:\n10 rem a & b\n"),
+    ],
+)
+def test_what_stands_around_a_listing_is_skipped(before, after):
+    assert read(before + LISTING + after) == LISTING
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "message"),
+    [
+        ("1 Introduction\n\n", "", "reads as prose"),
+        ("3D MAZE\n", "", "reads as prose"),
+        ("", "\n1987 John Doe\n", "reads as prose"),
+        ("", "\nFor more speed, type:\n\n30 next i\n", "an example"),
+        ("", 'print "forgotten"\n', "no line number"),
+    ],
+)
+def test_what_might_have_been_code_is_skipped_aloud(before, after, message):
+    with pytest.warns(C64Warning, match=message):
+        assert read(before + LISTING + after) == LISTING
+
+
+@pytest.mark.parametrize("last", ["50 retrun", "50 fast:goto 10", "50chardef5,255", '50 prnt "a b"'])
+def test_a_slip_in_the_last_line_is_not_prose(last):
+    assert read(f"Title\n\n{LISTING}\n{last}\n").splitlines()[-1].startswith("50 ")
+
+
+def test_comments_between_lines():
+    assert read(LISTING.replace("30", "# one\n  ; two\n!- three\n30")) == LISTING
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("10 a=1\nthis part is slow\n20 b=1", "line 2: text with no line number"),
+        ("10 a=1\n\n\nl5 b=1\n20 b=1\n30 c=1\n40 d=1\n50 e=1", "line 4: text with no line number"),
+        ("10 a=1\n20 a=2\nAnother:\nit goes\n10 b=1\n20 b=2", "line 3"),
+        ("10 a=1\n20 a=2\nAnd another one\n10 b=1\n20 b=2", "a file of its own"),
+        ('print "hi"\ngoto 10\n', "line 1: this BASIC has no line numbers"),
+        ('start:\nprint "hi"\ngoto start\n', "line 1: this is BASIC with labels"),
+        ("10 a=1\nloop:\n20 goto loop\n", "line 2: this is BASIC with labels"),
+        ('LABEL10\nPRINT "HI"\nGOTO LABEL10\n', "C64 Studio source in label mode"),
+        ('#include "lib.bas"\n10 end\n', "line 1: .*#include"),
+        ("{:start}\n print\n", "line 1: this is C64List"),
+        ("{alpha:alt}\n10 print\n", "line 1: this is C64List"),
+        ("10 goto {:start}\n", "line 1: this is C64List"),
+        ("10 a=1\n' note\n20 end\n", "line 2: this is C64List"),
+        ("Just words.\n1) and a list\n", "holds no BASIC listing"),
+        ("\n \n", "holds no BASIC listing"),
+        ("10\n20\n", "only numbers"),
+        ("", "is empty"),
+        ("10 a=1\n20 \0\0b=1\n", "zero byte at offset 10"),
+        ("\n" * 100_001, "over 100,000 lines"),
+        ("1 a\n" * 20_001, "over 20,000 numbered lines"),
+    ],
+    ids=range(20),
+)
+def test_refusals(text, message):
+    with pytest.raises(InputError, match=rf"^t\.bas.*{message}"):
+        read(text)
+
+
+ESCAPED = html.escape(LISTING).replace("\\", "&pound;")
+HEAD = "<!DOCTYPE html>\n<title>10 print</title><script>\n5 print\n</script><h1>A page</h1>\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>Some text from\n1987 on.<pre>{ESCAPED}</pre><p>The end",
+        f"<pre class=code>\n{LISTING}</pre>",
+        "<PRE><code>" + ESCAPED.replace("rem", '<span class="k">rem</span>') + "</code></PRE>",
+        f"<p>{ESCAPED.replace('  ', '&nbsp; ').replace(chr(10), '<br />')}</p>",
+        f"<p>{ESCAPED.replace(chr(10), '<br>').replace(' then ', chr(10) + '   then ')}</p>",
+        f"<p>\n{LISTING.replace(chr(10), '<br>' + chr(10))}</p>",
+        f'<div style="white-space: pre">{ESCAPED}</div>',
+        f"<textarea>{ESCAPED}</textarea>",
+        "<table>" + "".join(f"<tr><td>{line[:2]}<td>{line[3:]}" for line in ESCAPED.splitlines()) + "</table>",
+    ],
+    ids=range(9),
+)
+def test_web_pages(body):
+    assert read(HEAD + body, "saved") == LISTING
+
+
+def test_an_error_in_a_page_gives_the_line_of_the_file():
+    with pytest.raises(InputError, match=r"page\.html, line 6 \(BASIC line 20\)"):
+        read(HEAD + "<pre>10 end\n20 ?{oops}</pre>", "page.html")
+
+
+def test_tags_in_a_bare_listing_are_text():
+    assert read('10 print"<pre>&amp;</pre>"\n') == '10 print"<pre>&amp;</pre>"\n'
+
+
+def test_walker(shared, tmp_path):
+    article = (shared / "walker/article.txt").read_text(encoding="utf-8")
+    prose, start, rest = html.escape(article).partition("10 rem screen")
+    page = tmp_path / "page.html"
+    page.write_text(f"<html><p>{prose.replace(chr(10), '<p>')}<pre>{start}{rest}</pre><p>by John Walker", "utf-16")
+    for path in (shared / "walker/walker.bas", shared / "walker/article.txt", page):
+        assert hashlib.sha256(read_program(path).prg).hexdigest() == WALKER

@@ -1,0 +1,107 @@
+import struct
+
+import pytest
+
+from c64emu.errors import C64Warning, InputError
+from c64emu.formats.lines import END_MARK, join_lines
+from c64emu.formats.listing import list_program
+from c64emu.formats.program import parse_program, read_program
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+LINES = [(10, b"\x9e2061"), (20, b"\x80")]
+BODY = join_lines(LINES) + END_MARK
+PRG = b"\x01\x08" + BODY
+
+
+def tape(*files, used=None, end=None):
+    header = b"C64S tape image file".ljust(32, b"\0") + struct.pack("<HHH26x", 0x100, 4, used or 0)
+    directory, offset = b"", 64 + 4 * 32
+    for prg in files:
+        start = int.from_bytes(prg[:2], "little")
+        directory += struct.pack(
+            "<BBHH2xI4x16s", 1, 0x82, start, end or start + len(prg) - 2, offset, b"DEMO".ljust(16)
+        )
+        offset += len(prg) - 2
+    return header + directory.ljust(4 * 32, b"\0") + b"".join(prg[2:] for prg in files)
+
+
+@pytest.mark.parametrize("name", ["a.prg", "A.PRG", "a.bas", "a"])
+def test_a_tokenised_program_under_any_name(name):
+    program = parse_program(PRG, name)
+    assert (program.prg, program.is_basic, program.source) == (PRG, True, {})
+
+
+def test_a_listing_named_prg():
+    assert parse_program(b"10 sys2061\n20 end\n", "a.prg").prg == PRG
+
+
+@pytest.mark.parametrize("address", [0x0401, 0x1001, 0x1C01, 0x2001, 0x5B01, 0x4000])
+def test_basic_from_elsewhere_is_moved_and_relinked(address):
+    assert parse_program(struct.pack("<H", address) + join_lines(LINES, address) + END_MARK, "a.prg").prg == PRG
+
+
+def test_basic_saved_with_the_zero_before_it():
+    assert parse_program(b"\x00\x08\x00" + BODY, "a.prg").prg == PRG
+
+
+def test_links_are_not_trusted_and_what_follows_is_kept():
+    tail = b"\x55\x00\xa9\x00\x60"  # an end mark with only its high byte zero, then code
+    assert parse_program(b"\x01\x08\xff\xff" + BODY[2:-2] + tail, "a.prg").body == BODY[:-2] + tail
+
+
+@pytest.mark.parametrize(
+    "prg",
+    [b"\x00\xc0\xa9\x01\x8d\x20\xd0\x00\x00\x00", b"\x01\x20" + bytes(50), b"\x02\x00\x01", b"\x01\x08\x07", b"00abc"],
+)
+def test_code_and_data_stay_where_they_are(prg):
+    program = parse_program(prg, "a.prg")
+    assert (program.prg, program.is_basic) == (prg, False)
+    with pytest.raises(InputError, match="not BASIC"):
+        list_program(program)
+
+
+def test_p00():
+    assert parse_program(b"C64File\0DEMO".ljust(26, b"\0") + PRG, "demo.p00").prg == PRG
+
+
+def test_t64():
+    assert parse_program(tape(PRG, used=1) + b"padding", "a.t64").prg == PRG
+    assert parse_program(tape(PRG, end=0xC3C6), "a.t64").prg == PRG
+    with pytest.warns(C64Warning, match="2 files; took the first, 'DEMO'"):
+        assert parse_program(tape(PRG, b"\x00\xc0\x60", end=0xC3C6), "a.t64").prg == PRG
+    with pytest.warns(C64Warning, match="cut short"):
+        parse_program(tape(PRG)[:-3], "a.t64")
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        (b"\x01", "a.prg", "too short"),
+        (b"\x01\x08", "a.prg", "too short"),
+        (b"\xfe\xff123", "a.prg", "past \\$FFFF"),
+        (tape(), "a.t64", "no program"),
+        (PRG, "a.t64", "damaged"),
+        (b"C64File\0", "a.p00", "too short"),
+        (b"C64-TAPE-RAW\0", "a.tap", "no tape drive"),
+        (b"PK\x03\x04\0", "a.zip", "zip"),
+        (bytes(174_848), "a.d64", "disk image"),
+    ],
+    ids=range(9),
+)
+def test_refusals(data, name, message):
+    with pytest.raises(InputError, match=f"^{name} .*{message}"):
+        parse_program(data, name)
+
+
+def test_a_gigabyte_is_refused(tmp_path):
+    with (tmp_path / "huge.bas").open("wb") as file:
+        file.truncate(1 << 30)
+    with pytest.raises(InputError, match="over 4 MiB"):
+        read_program(tmp_path / "huge.bas")
+
+
+def test_files_that_cannot_be_read(tmp_path):
+    for path in (tmp_path, tmp_path / "missing.bas"):
+        with pytest.raises(InputError, match="cannot read"):
+            read_program(path)
