@@ -15,8 +15,13 @@ from c64emu.core.instructions import INSTRUCTIONS, Instruction
 NOT_COMPILED = {"__init__", "native", "instructions", "signals"}
 
 
+def wide(number: ast.Constant) -> ast.expr:
+    """A literal that C takes as 64 bits."""
+    return ast.Name(f"{number.value!r}LL", ast.Load())
+
+
 class Resolve(ast.NodeTransformer):
-    """Puts constants' values in place of their names, and gives arrays their names in C."""
+    """Puts constants' values in place of their names, widens literals where 32 bits are too few, and renames arrays."""
 
     def __init__(self, names: dict[str, Any], arrays: set[str]) -> None:
         self.names = names
@@ -24,7 +29,19 @@ class Resolve(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         value = self.names.get(node.id)
-        return ast.parse(f"({value!r})", mode="eval").body if isinstance(value, int | float) else node
+        if not isinstance(value, int | float):
+            return node
+        literal = self.visit_Constant(ast.Constant(abs(value) if value < 0 else value))
+        return ast.UnaryOp(ast.USub(), literal) if value < 0 else literal
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        return wide(node) if isinstance(node.value, int) and node.value >> 31 else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.LShift) and isinstance(node.left, ast.Constant):
+            node.left = wide(node.left)
+        return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)

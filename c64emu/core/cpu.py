@@ -129,9 +129,7 @@ def execute(r: Registers, bus: Bus, opcode: int) -> bool:
         watch_indirect_jump(r, bus, operand, address)
         instruction.operation(r, bus, address)
 
-    if instruction.jumps:
-        return has_block(r.pc) and bus.translating
-    return False
+    return instruction.jumps and has_block(r.pc) and bus.translating
 
 
 def interpret(bus: Bus) -> None:

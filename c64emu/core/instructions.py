@@ -137,13 +137,13 @@ ACCESS_OF_MODE = {
 
 
 def behaviour(name: str, mode: str) -> tuple[Access, Callable[..., Any]]:
-    if hasattr(control, name):
-        return Access.CONTROL if mode == "-" else ACCESS_OF_MODE.get(mode, Access.JUMP), getattr(control, name)
+    function = "and_" if name == "and" else "nop_read" if name == "nop" and mode != "-" else name
     if name in UNSTABLE_WRITES:
         return Access.WRITE_UNSTABLE, UNSTABLE_WRITES[name]
-    on_memory = Access.WRITE if name in WRITES else Access.MODIFY if name in MODIFIES else Access.READ
-    function = "and_" if name == "and" else "nop_read" if name == "nop" and mode != "-" else name
-    return ACCESS_OF_MODE.get(mode, on_memory), getattr(arithmetic, function)
+    if hasattr(arithmetic, function):
+        on_memory = Access.WRITE if name in WRITES else Access.MODIFY if name in MODIFIES else Access.READ
+        return ACCESS_OF_MODE.get(mode, on_memory), getattr(arithmetic, function)
+    return Access.CONTROL if mode == "-" else ACCESS_OF_MODE.get(mode, Access.JUMP), getattr(control, name)
 
 
 def describe(name: str, mode: str, cycles: str) -> Instruction:
@@ -151,7 +151,9 @@ def describe(name: str, mode: str, cycles: str) -> Instruction:
     access, operation = behaviour(name, mode)
     indexed = mode in ("abs,x", "abs,y", "(zp),y")
     jumps = access in (Access.BRANCH, Access.JUMP, Access.JUMP_INDIRECT) or name in RETURNS
-    return Instruction(name, mode, operand, size, int(cycles), access, operation, address, indexed, mode[:2] == "zp", jumps)
+    return Instruction(
+        name, mode, operand, size, int(cycles), access, operation, address, indexed, mode[:2] == "zp", jumps
+    )
 
 
 INSTRUCTIONS = [describe(*cell.split()) for row in TABLE.strip().splitlines() for cell in row[4:].split("|")]

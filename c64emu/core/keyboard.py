@@ -12,7 +12,7 @@ LONGEST_SCAN = 4000
 @dataclass
 class Keyboard:
     # For each line of port A, the lines of port B that are joined to it.
-    held: bytearray = byte_array(8)
+    held_down: bytearray = byte_array(8)
     typed: bytearray = byte_array(8, saved=False)  # by the one key that is being typed
     closed: bytearray = byte_array(8)  # both, as the guest sees them
     closed_at: int = 0
@@ -23,7 +23,7 @@ class Keyboard:
     def before_read(self, now: int) -> None:
         if now - self.read_at > SCAN_PAUSE or now - self.closed_at > LONGEST_SCAN:
             for line in range(8):
-                self.closed[line] = self.held[line] | self.typed[line]
+                self.closed[line] = self.held_down[line] | self.typed[line]
             self.closed_at = now
         self.read_at = now
 

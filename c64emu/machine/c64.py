@@ -195,7 +195,9 @@ class C64:
         self.queue_keys(keys)
         while self.pending_keys:
             before, limit = self.pending_keys, DEFAULT_TIMEOUT if timeout is None else timeout
-            if not self._finish_typing(self._engine.after(limit)) and (timeout is not None or self.pending_keys == before):
+            if not self._finish_typing(self._engine.after(limit)) and (
+                timeout is not None or self.pending_keys == before
+            ):
                 left = self.pending_keys
                 self._typist.clear()
                 raise self._timeout(f"{left} keys were still to be typed after {limit:g} emulated seconds")
@@ -233,10 +235,10 @@ class C64:
         if keys:
             self._set_held(tuple(key for key in keys if key.lower().strip("{}") != "restore"), False)
         else:
-            self._engine.bus.keyboard.held[:] = bytes(8)
+            self._engine.bus.keyboard.held_down[:] = bytes(8)
 
     def _set_held(self, names: tuple[str, ...], down: bool) -> None:
-        held = self._engine.bus.keyboard.held
+        held = self._engine.bus.keyboard.held_down
         before, change = int.from_bytes(held, "little"), switches(key for name in names for key in chord_of_name(name))
         held[:] = (before | change if down else before & ~change).to_bytes(8, "little")
 

@@ -60,7 +60,9 @@ def read_rom(kind: str, files: list[Path]) -> bytes:
     whole = [path for path in named if path.stat().st_size == SIZES[kind]]
     if not whole:
         raise InputError(f"{named[0].name} has {named[0].stat().st_size:,} bytes, not {SIZES[kind]:,}")
-    chosen = [path for path in whole if path.stem.lower() == kind] or [p for p in whole if USUAL[kind] in p.name] or whole
+    chosen = (
+        [path for path in whole if path.stem.lower() == kind] or [p for p in whole if USUAL[kind] in p.name] or whole
+    )
     if len({path.read_bytes() for path in chosen}) > 1:
         raise InputError(f"several {kind} ROMs ({', '.join(path.name for path in chosen)}): keep one")
     return chosen[0].read_bytes()

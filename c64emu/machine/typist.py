@@ -66,7 +66,7 @@ class Typist:
             self.queue.popleft()
 
     def is_held(self, key: int) -> bool:
-        return bool(self.engine.bus.keyboard.held[key >> 3] >> (key & 7) & 1)
+        return bool(self.engine.bus.keyboard.held_down[key >> 3] >> (key & 7) & 1)
 
     def until_room(self) -> Generator[Wait, int, int]:
         """Wait for room in the buffer, unless the guest reads its keys in another way and so never makes any."""

@@ -1,0 +1,32 @@
+"""A core with 64 KiB of plain RAM and no ROMs, for tests of the CPU."""
+
+from c64emu.core.signals import default_traps
+from c64emu.machine.engine import load_core
+
+ALL_RAM = 0x34
+
+
+class BareCpu:
+    def __init__(self, core="interpreted"):
+        self.core = load_core(core)
+        self.bus = self.core.Bus()
+        self.bus.traps[:] = default_traps()
+        self.bus.set_port(0x2F, ALL_RAM)
+        self.memory = self.bus.memory
+
+    @property
+    def registers(self):
+        bus = self.bus
+        return [bus.pc, bus.s, bus.a, bus.x, bus.y, self.core.get_flags(bus) & 0xCF]
+
+    @registers.setter
+    def registers(self, values):
+        bus = self.bus
+        bus.pc, bus.s, bus.a, bus.x, bus.y, flags = values
+        self.core.set_flags(bus, flags)
+
+    def run(self, cycles=1):
+        """Gives the cycles taken. The default is one instruction."""
+        before = self.bus.cycles
+        self.core.run(self.bus, before + cycles, 0)
+        return self.bus.cycles - before
