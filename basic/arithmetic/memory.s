@@ -19,23 +19,27 @@
 
 ; Scratch of loading, storing, the four operations, comparison and the integer conversions.
 .alias packed_pointer   $22     ; two bytes
-.alias partial_product  $26     ; four bytes
-.alias multiplier_bits  $2a
+.alias partial_result   $26     ; five bytes: a product or quotient while it grows
+.alias multiplier_bits  $68
+.alias short_divisor    $68
+.alias fraction_bits    $68     ; not zero if a conversion drops something
 .alias arg_extra        $56
-.alias fraction_bits    $68     ; not zero if a conversion has dropped something
 
 ; Scratch of the functions.
-.alias function_sign    $12
+.alias left_half        $12     ; bit 7 is set if an angle's cosine is not positive
 .alias held_operand     $4e     ; packed
 .alias series_factor    $57     ; packed
 .alias series_variable  $5c     ; packed
-.alias function_whole   $67     ; the power of two that LOG and EXP split off
-.alias series_term      $71     ; offsets from packed_constants
-.alias series_end       $72
+.alias series_terms     $67     ; how many are still to be added
+.alias series_pointer   $71     ; two bytes
 
 ; Scratch of the conversions from and to text.
+.alias point_seen       $57     ; bit 7
+.alias point_place      $57     ; how many of the nine digits stand before the point
+.alias exponent_minus   $58     ; bit 7
+.alias decimal_digit    $59
 .alias decimal_scale    $5d     ; a power of ten
 .alias decimal_exponent $5e
-.alias point_seen       $57
-.alias exponent_sign    $58
-.alias text_sign        $67
+
+.alias plus_ascii       $2b
+.alias minus_ascii      $2d

@@ -1,0 +1,46 @@
+; RND.
+
+.alias rnd_clock_tenths     $dc08
+.alias rnd_clock_seconds    $dc09
+
+.section
+; FAC = RND(FAC), which also becomes the seed. Clobbers ARG, A, X and Y.
+; A positive argument scrambles the seed, a negative one scrambles itself, and zero reads CIA 1's timer and clock.
+rnd_function:
+        lda fac_exponent
+        beq _from_clock
+        bit fac_sign
+        bmi _scramble
+        `call_with load_fac, rnd_seed
+        `call_with multiply_packed, constant_rnd_multiplier
+        `call_with add_packed, constant_rnd_addend
+_scramble:
+        lda fac_mantissa
+        ldx fac_mantissa+3
+        sta fac_mantissa+3
+        stx fac_mantissa
+        lda fac_mantissa+1
+        ldx fac_mantissa+2
+        sta fac_mantissa+2
+        stx fac_mantissa+1
+_to_fraction:
+        lda fac_exponent
+        sta fac_extra
+        lda #exponent_bias
+        sta fac_exponent
+        `spend_x 45
+        stx fac_sign
+        jsr normalise
+        ldx #<rnd_seed
+        ldy #>rnd_seed
+        jmp store_fac
+_from_clock:
+        lda cia1_timer_a
+        sta fac_mantissa
+        lda cia1_timer_a+1
+        sta fac_mantissa+2
+        lda rnd_clock_tenths
+        sta fac_mantissa+1
+        lda rnd_clock_seconds
+        sta fac_mantissa+3
+        jmp _to_fraction
