@@ -30,7 +30,7 @@ single_bits:
 .section
 ; Pace: delay counts for distances of 1 to 15.
 single_bit_pace:
-        .byte 9, 12, 21, 30, 39, 49, 58, 9, 17, 26, 35, 45, 54, 63, 72
+        .byte 12, 16, 25, 34, 43, 53, 62, 13, 21, 30, 39, 49, 58, 67, 76
 
 .section
 ; FAC = FAC + 1/2. Clobbers ARG, A, X and Y, as everything in this file does.

@@ -60,7 +60,7 @@ divide_by_byte:
         jmp divide_by_power_of_two
 _divide:
         sta short_divisor
-        `spend_x 100
+        `spend_x 160
         stx fac_mantissa+3
         lda arg_mantissa+3
         sta fac_mantissa+2
@@ -115,7 +115,7 @@ _zero:  jmp clear_fac
 ; Divide the mantissas, where FAC's is a single bit.
 divide_by_power_of_two:
         `copy_mantissa arg_mantissa, fac_mantissa
-        ldx #370/5              ; pace: the original takes longer for each set bit of the quotient
+        ldx #420/5              ; pace: the original takes longer for each set bit of the quotient
         lda fac_mantissa+2
         beq _pace
         ldx #1050/5
@@ -126,7 +126,7 @@ _pace:  `spend_by_x
 ; Divide the mantissas. The remainder is in ARG, with its high byte in A. Each byte of the quotient starts with a
 ; marker bit, and is complete when that comes out.
 divide_in_full:
-        `spend_x 450
+        `spend_x 500
         lda #1
         sta partial_result
         sta partial_result+1

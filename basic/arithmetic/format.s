@@ -28,7 +28,7 @@ _not_zero:
         bne _scale
 
 ; A whole number below 2^29 would only gain zeros by scaling, so its digits are written as they are.
-        lda #exponent_bias+41   ; pace: the original takes longer the shorter the number is
+        lda #exponent_bias+37   ; pace: the original takes longer the shorter the number is
         sec
         sbc fac_exponent
         sta decimal_digit

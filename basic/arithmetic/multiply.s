@@ -39,7 +39,7 @@ _done:  rts
 .section
 ; Multiply the mantissas, where FAC's is one byte.
 multiply_short_fac:
-        `spend_x 810
+        `spend_x 760
         ldy fac_mantissa
         lda arg_mantissa+1
         ora arg_mantissa+2
@@ -50,7 +50,7 @@ multiply_short_fac:
         jmp multiply_by_byte
 
 _both_short:
-        `spend_x 75
+        `spend_x 125
         lda arg_mantissa
         cpy #$80
         beq _halve
@@ -146,7 +146,7 @@ _zero:  jmp clear_fac
 ; Multiply ARG's mantissa by FAC's 40 bits, a byte at a time from the lowest. The product's high byte is in A, and
 ; X is the place of the multiplier's byte.
 multiply_in_full:
-        `spend_x 390
+        `spend_x 300
         txa
         sta partial_result+1
         sta partial_result+2

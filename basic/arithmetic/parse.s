@@ -31,7 +31,7 @@ _minus: jsr _after_sign
 _digits:
         and #$0f
         sta fac_mantissa+1
-        `spend_x 395
+        `spend_x 425
         stx fac_mantissa
         ldy #0
 _next:  iny
@@ -89,7 +89,7 @@ _pace:  lda digit_pace,x
 .section
 ; Pace: delay counts for each digit after the first.
 digit_pace:
-        .byte 162, 228, 218, 218, 210, 210, 210, 210, 194, 194
+        .byte 172, 234, 224, 224, 216, 216, 216, 216, 200, 200
 
 .section
 ; Carry on with a number in floating point. In: FAC the value of the digits before the text pointer.

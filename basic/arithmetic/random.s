@@ -35,6 +35,7 @@ _to_fraction:
         ldy #>rnd_seed
         jmp store_fac
 _from_clock:
+        `spend_x 140
         lda cia1_timer_a
         sta fac_mantissa
         lda cia1_timer_a+1

@@ -97,7 +97,7 @@ _past_third:
         beq _extra
 _zero:  txa
         beq _clear
-        `spend_x 350
+        `spend_x 240
 _clear: `spend_x 170
         jmp clear_fac
 
@@ -248,5 +248,5 @@ _zero:  txa
 .section
 ; Pace: delay counts for numbers of 1 to 16 bits.
 magnitude_pace:
-        `falling_pace 455, 45
-        `falling_pace 315, 32
+        `falling_pace 470, 45
+        `falling_pace 340, 32

@@ -4,11 +4,11 @@ import os
 import random
 
 import pytest
-from py65.devices.mpu6502 import MPU
-
 from arithmetic import model
 from arithmetic.model import Number, Refused
 from arithmetic.samples import numeral, stored, working
+from py65.devices.mpu6502 import MPU
+
 from builder.link import link
 from builder.roms import ROOT
 
