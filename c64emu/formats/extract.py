@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.keywords import KEYWORDS, TOKENS
-from c64emu.formats.tokenizer import ANY_CASE, MAX_LINE_CHARACTERS, NUMBERED, Kind, SourceLine, place, plain_signs
+from c64emu.formats.tokenizer import ANY_CASE, NUMBERED, Kind, SourceLine, place, plain_signs
 
 MAX_NUMBERED_LINES = 20_000  # memory is full at 10,581 of the shortest
+_ENOUGH = 400  # characters of a line to tell BASIC from prose by
 
 _COMMENT = re.compile(r"\s*(?:[;#]|!-|(?:start|stop) tok(?:64|128|x)\b|\(bastext|\(tok64)", re.IGNORECASE)
 
@@ -65,15 +66,15 @@ _Block = list[_Numbered]
 
 def _is_basic(statement: str) -> bool:
     """Whether this reads as BASIC rather than as English."""
-    statement = plain_signs(statement[:MAX_LINE_CHARACTERS]).strip().replace("\xa0", " ")
-    if not _STATEMENT.match(statement[:300]):
+    statement = plain_signs(statement.strip()[:_ENOUGH]).replace("\xa0", " ")
+    if not _STATEMENT.match(statement):
         return False
     return not any(kind is Kind.CODE and _TWO_WORDS.search(text) for kind, text in ANY_CASE.split(statement))
 
 
 def _has_basic(line: _Numbered) -> bool:
     """Whether any of its statements reads as BASIC. The first may be a slip, or a command of an extension."""
-    first, *rest = line.statement[:MAX_LINE_CHARACTERS].split(":", 3)
+    first, *rest = line.statement.split(":", 3)
     return _is_basic(line.statement) or (not _TWO_WORDS.search(first) and any(map(_is_basic, rest)))
 
 

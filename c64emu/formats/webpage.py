@@ -5,6 +5,8 @@ from html.parser import HTMLParser
 
 from c64emu.errors import InputError
 
+MAX_TAGS = 200_000
+
 _PREFORMATTED = {"pre", "textarea", "xmp", "listing"}
 _HIDDEN = {"script", "style", "title", "template"}
 _BLOCKS = _PREFORMATTED | {
@@ -79,11 +81,13 @@ class _Reader(HTMLParser):
 
 def page_lines(html: str, name: str) -> list[tuple[int, str]]:
     """Each line without its tags and entities, with the number of the line of the file where it starts."""
+    if html.count("<") > MAX_TAGS:
+        raise InputError(f"{name} has over {MAX_TAGS:,} tags; copy the listing into a text file")
     reader = _Reader()
     try:
-        reader.feed(_MAY_HOLD_BASIC.sub(_escape_comparisons, html))
-        reader.close()
-    except AssertionError:  # how HTMLParser refuses a broken <![ section
+        # Never closed: a tag that has no end runs to the end of the page, and close() would take quadratic time on it.
+        reader.feed(_MAY_HOLD_BASIC.sub(_escape_comparisons, html) + "\n")
+    except (AssertionError, ValueError):  # a broken <![ section, or an entity with thousands of digits
         raise InputError(f"{name} is a damaged web page; copy the listing into a text file") from None
     reader.break_line()
     return reader.lines

@@ -137,6 +137,19 @@ def test_an_error_in_a_page_gives_the_line_of_the_file():
         read(HEAD + "<pre>10 end\n20 ?{oops}</pre>", "page.html")
 
 
+@pytest.mark.parametrize("tail", ["<a " * 50_000, "<!--" * 50_000, "</" * 50_000, "&"], ids=range(4))
+def test_a_page_that_ends_in_rubbish(tail):
+    assert read(f"{HEAD}<pre>{ESCAPED}</pre>{tail}") == LISTING
+
+
+@pytest.mark.parametrize(
+    ("tail", "message"), [("&#" + "9" * 5000 + ";", "damaged"), ("<b>" * 200_001, "tags")], ids=range(2)
+)
+def test_pages_that_are_refused(tail, message):
+    with pytest.raises(InputError, match=message):
+        read(HEAD + tail)
+
+
 def test_tags_in_a_bare_listing_are_text():
     assert read('10 print"<pre>&amp;</pre>"\n') == '10 print"<pre>&amp;</pre>"\n'
 
