@@ -16,6 +16,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from builder.keywords import keyword_definitions
+
 BASIC_ROM = range(0xA000, 0xC000)
 KERNAL_ROM = range(0xE000, 0x10000)
 FILLER = 0x02  # jams the CPU, so that a stray jump into a gap is reported
@@ -56,7 +58,7 @@ class Linked:
 
 def read_sections(root: Path, extra: list[Path]) -> tuple[Section, list[Section]]:
     """What stands before each file's first section (names and macros), and the sections."""
-    definitions = Section("definitions")
+    definitions = Section("definitions", [("the keyword table", text) for text in keyword_definitions(root)])
     sections = []
     for path in [*sorted(root.glob("roms/**/*.s")), *sorted(root.glob("basic/**/*.s")), *extra]:
         current = definitions

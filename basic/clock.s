@@ -1,0 +1,105 @@
+; TI and TI$: the KERNAL's clock, which counts sixtieths of a second, as a number and as HHMMSS.
+
+.alias clock_digits 6
+
+; Put the clock in FAC's mantissa as a 32-bit integer. Clobbers A, X and Y.
+.section
+read_clock:
+    jsr rdtim
+    sta fac_mantissa+3
+    stx fac_mantissa+2
+    sty fac_mantissa+1
+    lda #0
+    sta fac_mantissa
+    rts
+
+; The sixtieths that each digit of HHMMSS stands for, as three tables of bytes.
+.section
+digit_worth_low:
+    .byte <2160000, <216000, <36000, <3600, <600, 60
+digit_worth_middle:
+    .byte >2160000, >216000, >36000, >3600, >600, 0
+digit_worth_high:
+    .byte 2160000/65536, 216000/65536, 0, 0, 0, 0
+
+; Add the worth of digit Y to the count in FAC's mantissa. Keeps X and Y.
+add_digit_worth:
+    clc
+    lda fac_mantissa+3
+    adc digit_worth_low,y
+    sta fac_mantissa+3
+    lda fac_mantissa+2
+    adc digit_worth_middle,y
+    sta fac_mantissa+2
+    lda fac_mantissa+1
+    adc digit_worth_high,y
+    sta fac_mantissa+1
+    rts
+
+; Make TI$ the value. The count is complemented, so adding a digit's worth takes it off, until that carries.
+.section
+clock_as_string:
+    `spend_x pace_clock_text
+    jsr read_clock
+    ldy #0
+_digit:
+    jsr _complement
+    ldx #'0-1
+_count:
+    inx
+    jsr add_digit_worth
+    bcc _count
+    txa
+    sta number_text,y
+    jsr _complement
+    jsr add_digit_worth     ; once too many was taken off
+    iny
+    cpy #clock_digits
+    bne _digit
+    lda #<number_text
+    sta string_address
+    lda #>number_text
+    sta string_address+1
+    jmp string_of_length
+_complement:
+    ldx #2
+_byte:
+    lda fac_mantissa+1,x
+    eor #$ff
+    sta fac_mantissa+1,x
+    dex
+    bpl _byte
+    rts
+
+; Set the clock from the value, which must be a string of six digits.
+.section
+set_clock:
+    jsr take_string
+    cmp #clock_digits
+    bne _refused
+    ldy #0
+    sty fac_mantissa+1
+    sty fac_mantissa+2
+    sty fac_mantissa+3
+_digit:
+    lda (pointer),y
+    eor #'0
+    cmp #10
+    bcs _refused
+    tax
+    beq _next
+_count:
+    jsr add_digit_worth
+    dex
+    bne _count
+_next:
+    `spend_x pace_clock_digit
+    iny
+    cpy #clock_digits
+    bne _digit
+    lda fac_mantissa+3
+    ldx fac_mantissa+2
+    ldy fac_mantissa+1
+    jmp settim
+_refused:
+    jmp illegal_quantity

@@ -1,0 +1,133 @@
+; Direct mode: read a typed line, then run it or put it in the program.
+
+.alias progress_messages $80
+.alias line_header_size  4      ; the link and the number
+
+; Print the prompt and take commands. None of these entries returns.
+.section at $A474
+ready:
+    `print ready_text
+ready_without_prompt:
+    lda #progress_messages
+    jsr setmsg
+next_command:
+    jmp (command_vector)
+
+; The default of the command vector.
+read_command:
+    jsr read_line
+
+; Act on the line in the input buffer. In: X/Y = the address just before it.
+take_command:
+    stx text_pointer
+    sty text_pointer+1
+    jsr chrget
+    tax
+    beq next_command
+    ldx #direct_mode
+    stx current_line+1
+    bcc _numbered
+    jsr call_tokeniser
+    jmp (statement_vector)
+_numbered:
+    jsr read_line_number
+    jsr call_tokeniser
+    sty item_count
+    jsr find_line
+    bcc _deleted
+    jsr delete_line
+_deleted:
+    jsr restart_and_relink
+    lda input_buffer
+    beq next_command
+    jsr insert_line
+    jsr restart_and_relink
+    jmp (command_vector)
+
+; Read a line from the current input into the input buffer, and end it with a zero.
+; Out: X/Y = the address just before the buffer. Clobbers A.
+.section
+read_line:
+    ldx #0
+_next:
+    jsr chrin
+    cmp #return_code
+    beq _ended
+    sta input_buffer,x
+    inx
+    cpx #input_buffer_size
+    bcc _next
+    jmp string_too_long
+_ended:
+    lda #0
+    sta input_buffer,x
+    lda channel
+    bne _done
+    jsr print_return
+_done:
+    ldx #<[input_buffer-1]
+    ldy #>[input_buffer-1]
+    rts
+
+; Close the program up over the line at `found`. Clobbers A, X and Y.
+.section
+delete_line:
+    ldy #0
+    lda (found),y
+    sta pointer
+    iny
+    lda (found),y
+    sta pointer+1
+    sec                     ; X and item_pointer+1 count the bytes that follow the line, and one more
+    lda variables_start
+    sbc pointer
+    tax
+    lda variables_start+1
+    sbc pointer+1
+    sta item_pointer+1
+    inx
+    dey
+    beq _count              ; always
+_byte:
+    lda (pointer),y
+    sta (found),y
+    iny
+    bne _count
+    inc pointer+1
+    inc found+1
+_count:
+    dex
+    bne _byte
+    dec item_pointer+1
+    bpl _byte
+    tya
+    `add_to found
+    `copy_word found, variables_start
+    rts
+
+; Put the line in the input buffer into the program, which has no line of that number and no variables.
+; In: wanted_line; item_count = the line's size with its header and its zero. Clobbers A, X and Y.
+.section
+insert_line:
+    lda item_count
+    jsr room_after_arrays
+    jsr find_line
+    jsr open_gap
+    `copy_word arrays_end, variables_start
+    ldy item_count
+_copy:
+    dey
+    lda input_buffer-line_header_size,y
+    sta (found),y
+    cpy #line_header_size
+    bne _copy
+    dey
+    lda wanted_line+1
+    sta (found),y
+    dey
+    lda wanted_line
+    sta (found),y
+    dey
+    tya                     ; any link will do for now, unless its high byte is zero
+    sta (found),y
+    rts

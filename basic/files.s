@@ -1,0 +1,155 @@
+; OPEN, CLOSE, LOAD, SAVE and VERIFY, which hand their parameters to the KERNAL.
+
+.alias no_secondary $ff
+
+; Raise the KERNAL's error, if it has just reported one with C set and the number in A; 0 means RUN/STOP.
+.section
+check_io:
+    bcs _failed
+    rts
+_failed:
+    tax
+    bne _raise
+    ldx #error_break
+_raise:
+    jmp raise_error
+
+; OPEN file[, device[, secondary[, name]]]
+open_statement:
+    jsr read_open_parameters
+    jsr kernal_open
+    jmp check_io
+
+; CLOSE file
+close_statement:
+    jsr read_open_parameters
+    lda target
+    jsr kernal_close
+    jmp check_io
+
+; Read the parameters of OPEN from the next character on, and tell the KERNAL. Out: `target` = the file's number.
+.section
+read_open_parameters:
+    lda #0
+    jsr setnam
+    jsr next_byte
+    stx target
+    ldx #tape_device
+    jsr _describe_device
+    beq _done
+    jsr comma_and_byte
+    jsr _describe_device
+    beq _done
+    jsr comma_and_byte
+    txa
+    tay
+    jsr _describe
+    beq _done
+    jsr skip_comma
+
+; Evaluate a string and make it the file's name.
+read_file_name:
+    jsr evaluate
+    jsr take_string
+    jmp setnam
+
+; SETLFS with device X and its usual secondary address, or with secondary address Y. Out: CHRGOT's flags.
+_describe_device:
+    stx target+1
+    ldy #0
+    cpx #screen_device
+    bcc _describe
+    ldy #no_secondary
+_describe:
+    lda target
+    ldx target+1
+    jsr setlfs
+    jmp chrgot
+_done:
+    rts
+
+; Read [name[, device[, secondary]]] from the current character on, and tell the KERNAL.
+.section
+read_load_parameters:
+    lda #0
+    jsr setnam
+    ldx #tape_device
+    jsr _describe_device
+    beq _done
+    jsr read_file_name
+    jsr chrgot
+    beq _done
+    jsr comma_and_byte
+    jsr _describe_device
+    beq _done
+    jsr comma_and_byte
+    txa
+    tay
+    ldx target
+    jmp setlfs
+_describe_device:
+    stx target
+    ldy #0
+    jsr setlfs
+    jmp chrgot
+_done:
+    rts
+
+; SAVE [name[, device[, secondary]]]
+.section
+save_statement:
+    jsr chrget
+    jsr read_load_parameters
+    lda #program_start
+    ldx variables_start
+    ldy variables_start+1
+    jsr kernal_save
+    jmp check_io
+
+; VERIFY and LOAD, with the parameters of SAVE. A program that LOADs keeps its variables, and the new program runs.
+.section
+verify_statement:
+    lda #1
+    bne _either
+load_statement:
+    lda #0
+_either:
+    sta verifying
+    jsr chrget
+    jsr read_load_parameters
+    lda verifying
+    ldx program_start
+    ldy program_start+1
+    jsr kernal_load
+    jsr check_io
+    jsr readst
+    lsr verifying
+    bcs _verified
+    and #$ff^status_end_of_file
+    bne _load_error
+    lda text_pointer+1
+    cmp #>input_buffer
+    beq _typed
+    jsr rewind_text
+    jsr relink
+    jmp restore_and_reset
+_typed:
+    stx variables_start
+    sty variables_start+1
+    `print ready_text
+    jsr restart_and_relink
+    jmp next_command
+_verified:
+    ldx #error_verify
+    and #status_mismatch
+    bne _raise
+    `print ok_text
+    rts
+_load_error:
+    ldx #error_load
+_raise:
+    jmp raise_error
+
+.section
+ok_text:
+    .byte return_code, "OK", return_code, 0

@@ -1,0 +1,316 @@
+; The garbage collector. It packs the strings that are still in use against the top of memory, in the order that
+; they already have.
+;
+; Nothing in the string space says which descriptor a string belongs to, and when this runs there is no free memory
+; to sort the descriptors in. But most of the stack is free. So each pass over the descriptors gathers a batch there,
+; the highest strings not yet moved, in order, and moves them all. The original moves one string a pass; this moves
+; up to about ninety.
+;
+; A pass only considers addresses from batch_floor up to batch_ceiling. The floor starts as a guess from how dense
+; the last batch was, and rises if the batch overflows.
+
+.alias batch            $2a     ; the place in the stack's page of the first entry, each a descriptor's address
+.alias first_span       8       ; pages
+
+.alias scan             $22     ; 2 bytes: the descriptor being considered
+.alias scan_end         $24     ; 2 bytes
+.alias batch_ceiling    $4e     ; 2 bytes
+.alias batch_end        $52     ; the place of the next entry
+.alias batch_limit      $53     ; the caller's stack pointer
+.alias batch_floor      $55     ; 2 bytes
+.alias scan_address     $58     ; 2 bytes: where the string being considered or moved is
+.alias rival            $5a     ; 2 bytes: a descriptor in the batch
+
+; Collect garbage. Clobbers A, X, Y, `found` and the cells above, but not FAC.
+.section
+collect_garbage:
+    tsx
+    stx batch_limit
+    ldx #batch-1            ; calls and interrupts go below the batch
+    txs
+    ldx #1
+_start:
+    lda memory_top,x
+    sta strings_start,x
+    sta batch_floor,x
+    dex
+    bpl _start
+    lda #first_span
+_pass:
+    jsr lower_floor
+    jsr gather_batch
+    jsr move_batch
+    lda arrays_end
+    cmp batch_floor
+    lda arrays_end+1
+    sbc batch_floor+1
+    bcs _finished
+    lda batch_ceiling+1
+    sec
+    sbc batch_floor+1
+    ldx batch_end
+    jsr batch_is_full
+    bcs _dense
+    asl
+    bcc _dense
+    lda #$fe
+_dense:
+    ora #1
+    bne _pass               ; always
+_finished:
+    ldx batch_limit
+    txs
+    rts
+
+; Is a batch that ends at X full? One spare entry is kept for insertion. Out: C set if so. Keeps A.
+batch_is_full:
+    inx
+    inx
+    inx
+    inx
+    cpx batch_limit
+    rts
+
+; Start an empty batch for the A pages below the last one, going no lower than the arrays.
+.section
+lower_floor:
+    ldx batch_floor
+    stx batch_ceiling
+    ldx batch_floor+1
+    stx batch_ceiling+1
+    ldx #batch
+    stx batch_end
+    eor #$ff
+    sec
+    adc batch_floor+1
+    bcc _lowest
+    sta batch_floor+1
+    lda arrays_end+1
+    cmp batch_floor+1
+    bcc _done
+_lowest:
+    `copy_word arrays_end, batch_floor
+_done:
+    rts
+
+; Consider every descriptor: the temporaries, the string variables and the elements of string arrays.
+.section
+gather_batch:
+    lda next_temporary
+    sta scan_end
+    lda #temporaries
+    ldx #0
+    stx scan_end+1
+    jsr consider_run
+    `copy_word variables_start, found
+_variable:
+    lda found
+    ldx found+1
+    cmp arrays_start
+    bne _named
+    cpx arrays_start+1
+    beq _array
+_named:
+    jsr _is_string
+    bpl _next_variable
+    lda #2
+    jsr _inside_found
+    sta scan
+    stx scan+1
+    jsr consider_string
+_next_variable:
+    lda #variable_size
+    `add_to found
+    jmp _variable
+_array:
+    lda found
+    cmp arrays_end
+    lda found+1
+    sbc arrays_end+1
+    bcs _done
+    ldy #array_size_offset
+    lda (found),y
+    adc found
+    sta scan_end
+    iny
+    lda (found),y
+    adc found+1
+    sta scan_end+1
+    jsr _is_string
+    bpl _next_array
+    ldy #array_rank_offset
+    lda (found),y
+    asl
+    adc #array_rank_offset+1
+    jsr _inside_found
+    jsr consider_run
+_next_array:
+    `copy_word scan_end, found
+    jmp _array
+
+; Out: N set if the name at `found` is a string's.
+_is_string:
+    ldy #0
+    lda (found),y
+    eor #type_bit
+    iny
+    and (found),y
+    rts
+
+; Out: A/X = `found` + A.
+_inside_found:
+    ldx found+1
+    clc
+    adc found
+    bcc _done
+    inx
+_done:
+    rts
+
+; Consider the descriptors from A/X up to scan_end. Most are dismissed by their page alone.
+.section
+consider_run:
+    stx scan+1
+    ldy #2
+_next:
+    sta scan
+    cmp scan_end
+    beq _perhaps_end
+_look:
+    lda batch_ceiling+1
+    cmp (scan),y
+    bcc _step
+    lda (scan),y
+    cmp batch_floor+1
+    bcc _step
+    jsr consider_string
+    ldy #2
+    clc
+_step:
+    lda scan
+    adc #descriptor_size
+    bcc _next
+    inc scan+1
+    bcs _next               ; always
+_perhaps_end:
+    lda scan+1
+    cmp scan_end+1
+    bne _look
+    rts
+
+; Put the descriptor at `scan` in the batch, in order, if its string is between the floor and the ceiling.
+.section
+consider_string:
+    ldy #0
+    lda (scan),y
+    beq _done
+    iny
+    lda (scan),y
+    sta scan_address
+    tax
+    iny
+    lda (scan),y
+    sta scan_address+1
+    cpx batch_floor
+    sbc batch_floor+1
+    bcc _done
+    cpx batch_ceiling
+    lda scan_address+1
+    sbc batch_ceiling+1
+    bcs _done
+    ldx batch_end
+_shift:
+    cpx #batch
+    beq _insert
+    lda cpu_stack-2,x
+    sta rival
+    sta cpu_stack,x
+    lda cpu_stack-1,x
+    sta rival+1
+    sta cpu_stack+1,x
+    dey
+    lda (rival),y
+    cmp scan_address
+    iny
+    lda (rival),y
+    sbc scan_address+1
+    bcs _insert
+    dex
+    dex
+    bcc _shift              ; always
+_insert:
+    lda scan
+    sta cpu_stack,x
+    lda scan+1
+    sta cpu_stack+1,x
+    ldx batch_end
+    jsr batch_is_full
+    bcs _overflow
+    inc batch_end
+    inc batch_end
+_done:
+    rts
+_overflow:
+    ldx batch_end           ; the lowest string waits for the next pass, and so do all below it
+    jsr aim_at_entry
+    ldx scan_address
+    inx
+    stx batch_floor
+    bne _raised
+    adc #1
+_raised:
+    sta batch_floor+1
+    rts
+
+; Out: `rival` = the descriptor in the entry at X; scan_address = its string's address, the high byte also in A;
+; Y = 2; C clear.
+.section
+aim_at_entry:
+    lda cpu_stack,x
+    sta rival
+    lda cpu_stack+1,x
+    sta rival+1
+    ldy #1
+    lda (rival),y
+    sta scan_address
+    iny
+    lda (rival),y
+    sta scan_address+1
+    clc
+    rts
+
+; Move each string of the batch up against those already packed, and correct its descriptor.
+.section
+move_batch:
+    ldx #batch
+_entry:
+    cpx batch_end
+    beq _done
+    jsr aim_at_entry
+    ldy #0
+    lda strings_start
+    sec
+    sbc (rival),y
+    sta strings_start
+    iny
+    sta (rival),y
+    bcs _same_page
+    dec strings_start+1
+_same_page:
+    iny
+    lda strings_start+1
+    sta (rival),y
+    ldy #0
+    lda (rival),y
+    tay
+_character:
+    dey
+    lda (scan_address),y
+    sta (strings_start),y
+    tya
+    bne _character
+    inx
+    inx
+    bne _entry              ; always
+_done:
+    rts

@@ -1,0 +1,187 @@
+; Operands: literals, variables, brackets, the unary operators and calls of functions.
+
+; The default of the operand vector: evaluate the operand that starts at the next character.
+; Out: the value, and the text on the character after it.
+.section at $AE86
+fetch_operand:
+    lda #0
+    sta value_type
+    jsr chrget
+
+; The same, with value_type cleared and the first character in A with CHRGET's flags.
+operand_fetched:
+    bcc _literal
+    cmp #'Z+1
+    bcs _token
+    cmp #'A
+    bcc _punctuation
+    jsr locate_variable
+    bcs _missing
+    bit value_type
+    bmi _string
+    bit integer_flag
+    bmi _integer
+    jmp load_fac
+_integer:
+    `spend_y pace_integer
+    lda (variable_address),y
+    tax
+    iny
+    lda (variable_address),y
+    tay
+    txa
+    jmp signed_word_to_fac
+_string:
+    sta descriptor
+    sty descriptor+1
+    rts
+_missing:
+    jmp missing_variable
+_punctuation:
+    cmp #'(
+    beq _bracket
+    cmp #quote_code
+    beq _quoted
+    cmp #'.
+    bne _syntax
+_literal:
+    `spend_x pace_literal
+    jmp parse_number
+_quoted:
+    jmp string_literal
+_bracket:
+    `spend_x pace_bracket
+    jmp next_and_close
+_token:
+    jmp keyword_operand
+_syntax:
+    jmp syntax_error
+
+; Evaluate an expression in brackets. Out: the value, and the text after the closing bracket.
+.section
+evaluate_bracketed:
+    `current_character
+    cmp #'(
+    bne _syntax
+
+; The same, with the text known to be on the opening bracket.
+next_and_close:
+    jsr evaluate_next
+    cpx #')
+    bne _syntax
+    jmp chrget
+_syntax:
+    jmp syntax_error
+
+; An operand that starts with the token in A.
+.section
+keyword_operand:
+    cmp #token_sgn
+    bcc _operator
+    cmp #token_mid+1
+    bcs _pi
+    jmp call_function
+_pi:
+    cmp #pi_code
+    bne _syntax
+    lda #<constant_pi
+    ldy #>constant_pi
+    jsr load_fac
+    jmp chrget
+_operator:
+    cmp #token_minus
+    beq _minus
+    cmp #token_not
+    beq _not
+    cmp #token_fn
+    beq _fn
+    cmp #token_plus
+    bne _syntax
+    jmp fetch_operand
+_minus:
+    lda #binds_sign
+    jsr _unary
+    jmp negate
+_not:
+    lda #binds_not
+    jsr _unary
+    jsr fac_to_signed_word
+    eor #$ff
+    tax
+    tya
+    eor #$ff
+    tay
+    txa
+    jmp signed_word_to_fac
+_fn:
+    jmp call_user_function
+_unary:
+    `spend_x pace_unary
+    jsr evaluate_tighter
+    jmp require_number
+_syntax:
+    jmp syntax_error
+
+; Call the built-in function whose token is in A. Its routine gets the argument as the value, and the text after
+; the closing bracket. LEFT$, RIGHT$ and MID$ have more arguments and go their own way.
+.section
+call_function:
+    pha
+    tay
+    ldx function_pace-token_sgn,y
+    `spend_count
+    jsr chrget
+    cmp #'(
+    bne _syntax
+    jsr evaluate_next
+    pla
+    cmp #token_left
+    bcs _substring
+    cpx #')
+    bne _syntax
+    tax
+    jsr chrget
+    bit value_type
+    bmi _string
+_call:
+    txa
+    asl
+    tay
+    lda function_routines-[[token_sgn-first_token]*2],y
+    sta dispatch
+    lda function_routines+1-[[token_sgn-first_token]*2],y
+    sta dispatch+1
+    jmp (dispatch)
+_string:
+    cpx #token_len
+    beq _call
+    cpx #token_asc
+    beq _call
+    cpx #token_val
+    beq _call
+    cpx #token_usr          ; USR, FRE and POS take either type
+    bcc _mismatch
+    cpx #token_pos+1
+    bcc _call
+_mismatch:
+    jmp type_mismatch
+_substring:
+    jmp substring_function
+_syntax:
+    jmp syntax_error
+
+; In the order of the tokens.
+.section
+function_routines:
+    .word sgn_function, int_function, abs_function, usr_function, fre_function, pos_function, sqr_function
+    .word rnd_function, log_function, exp_function, cos_function, sin_function, tan_function, atn_function
+    .word peek_function, len_function, str_function, val_function, asc_function, chr_function
+
+; Make the byte in Y, or the signed word in A (high) and Y, the value.
+.section
+return_byte:
+    lda #0
+return_signed_word:
+    ldx #0
+    stx value_type
+    jmp signed_word_to_fac

@@ -1,0 +1,194 @@
+; PRINT, PRINT#, CMD and POS, and the routines that print for everything else.
+
+.alias zone_width 10
+
+; PRINT# file[, items]
+.section
+print_file_statement:
+    jsr cmd_statement
+
+; Go back to the keyboard and the screen. Clobbers A and X.
+drop_channel:
+    jsr clrchn
+    lda #0
+    sta channel
+    rts
+
+; CMD file[, items]: output stays with the file afterwards.
+cmd_statement:
+    jsr next_byte
+    beq _select
+    jsr skip_comma
+_select:
+    stx channel
+    jsr chkout
+    jsr check_io
+    jsr chrgot
+    jmp print_items
+
+; PRINT items
+.section
+print_statement:
+    jsr chrget
+
+; The same, with the first character in A and CHRGET's flags.
+print_items:
+    beq print_return
+_item:
+    cmp #59                 ; a semicolon
+    beq _separator
+    cmp #',
+    beq _zone
+    cmp #token_tab
+    beq _spacing
+    cmp #token_spc
+    beq _spacing
+    `spend_x pace_print_item
+    jsr evaluate
+    bit value_type
+    bmi _string
+    jsr format_number
+    jsr print_text
+    jsr print_gap
+    jmp _after_value
+_string:
+    jsr print_string
+_after_value:
+    jsr chrgot
+    jmp print_items
+_zone:
+    jsr skip_to_zone
+    jmp _separator
+_spacing:
+    jsr skip_columns
+_separator:
+    jsr chrget
+    bne _item
+    rts
+
+; Print a RETURN, and a line feed too for a file numbered 128 or more. Keeps X and Y.
+print_return:
+    lda #return_code
+    jsr chrout
+    bit channel
+    bpl _done
+    lda #line_feed_code
+    jmp chrout
+_done:
+    rts
+
+; TAB(column) or SPC(count), as the token in A says. Leaves the text on the closing bracket.
+.section
+skip_columns:
+    pha
+    `spend_x pace_spacing
+    jsr next_byte
+    cmp #')
+    bne _syntax
+    pla
+    cmp #token_spc
+    beq _counted
+    jsr _column
+    sta held_word
+    lda whole_number+1
+    sec
+    sbc held_word
+    bcc _done
+    bcs _count_in_a
+
+; A comma: move on to the next column that is a multiple of zone_width. Like TAB, it goes by the screen's cursor
+; even when the output is a file.
+skip_to_zone:
+    jsr _column
+    sec
+_divide:
+    sbc #zone_width
+    bcs _divide
+    eor #$ff
+    adc #1
+_count_in_a:
+    tax
+_counted:
+    txa
+    beq _done
+_gap:
+    jsr print_gap
+    dex
+    bne _gap
+_done:
+    rts
+_syntax:
+    jmp syntax_error
+
+; POS(anything)
+pos_function:
+    jsr _column
+    jmp return_byte
+
+; Out: the cursor's column in A and Y.
+_column:
+    sec
+    jsr plot
+    tya
+    rts
+
+; Move one column on: a cursor movement on the screen, a space in a file. Keeps X; clobbers Y.
+.section
+print_gap:
+    `spend_y pace_gap
+    lda #right_code
+    ldy channel
+    beq print_character
+    lda #blank_code
+    bne print_character
+print_question_mark:
+    lda #'?
+
+; Print the character in A. Keeps A, X and Y, and sets N and Z from A.
+print_character:
+    jsr chrout
+    ora #0
+    rts
+
+; Print the word in A (high) and X as a number without spaces. Clobbers A, X, Y and FAC.
+.section
+print_unsigned:
+    stx held_word
+    ldy held_word
+    jsr unsigned_word_to_fac
+    jsr format_number
+    lda #<[number_text+1]
+    ldy #>[number_text+1]
+
+; Print the text at A/Y, up to a zero or a quote. Clobbers A, X and Y.
+print_text:
+    sta pointer
+    sty pointer+1
+    `spend_y pace_print_text
+    dey
+_measure:
+    iny
+    lda (pointer),y
+    beq _measured
+    cmp #quote_code
+    bne _measure
+_measured:
+    tya
+    jmp _print
+
+; Print the value, which is a string. Clobbers A, X and Y.
+print_string:
+    jsr take_checked_string
+_print:
+    beq _done
+    sta string_length
+    ldy #0
+_character:
+    `spend_x pace_print_character
+    lda (pointer),y
+    jsr chrout
+    iny
+    cpy string_length
+    bne _character
+_done:
+    rts

@@ -1,0 +1,222 @@
+; The program in memory: finding lines, linking them, NEW and CLR, and making room.
+
+; Find the line whose number is in wanted_line, from the start of the program or from the line at A/X.
+; Out: `found` = that line, with C set; or the next higher line or the program's end, with C clear.
+; Clobbers A, X and Y.
+.section
+find_line:
+    lda program_start
+    ldx program_start+1
+find_line_from:
+    sta found
+    stx found+1
+    `spend_y pace_line_passed
+    iny
+    lda (found),y
+    beq _missing
+    tax
+    ldy #3
+    lda (found),y
+    cmp wanted_line+1
+    bcc _lower
+    bne _missing
+    dey
+    lda (found),y
+    cmp wanted_line
+    bcs _reached
+_lower:
+    ldy #0
+    lda (found),y
+    bcc find_line_from      ; always
+_reached:
+    beq _done
+_missing:
+    clc
+_done:
+    rts
+
+; Relink, then as restart_program.
+.section
+restart_and_relink:
+    jsr relink
+
+; Put the text at the program's start, then do CLR.
+restart_program:
+    jsr rewind_text
+    jmp clear_variables
+
+; Point each line's link at the next line. A link whose high byte is zero ends the program.
+; Out: `pointer` = that last link. Clobbers A, X and Y.
+.section
+relink:
+    lda program_start
+    ldx program_start+1
+_line:
+    sta pointer
+    stx pointer+1
+    ldy #1
+    lda (pointer),y
+    beq _done
+    ldy #line_header_size
+_character:
+    iny
+    lda (pointer),y
+    bne _character
+    tya
+    sec
+    adc pointer
+    bcc _same_page
+    inx
+_same_page:
+    pha
+    txa
+    ldy #1
+    sta (pointer),y
+    dey
+    pla
+    sta (pointer),y
+    jmp _line
+_done:
+    rts
+
+; NEW
+.section
+new_statement:
+    jsr require_no_arguments
+erase_program:
+    lda #0
+    tay
+    sta (program_start),y
+    iny
+    sta (program_start),y
+    `copy_word program_start, variables_start
+    lda #2
+    `add_to variables_start
+    jmp restart_program
+
+; CLR: forget the files, the variables and the strings, then as restore_and_reset.
+.section
+clr_statement:
+    jsr require_no_arguments
+clear_variables:
+    jsr clall
+    `copy_word memory_top, strings_start
+    ldx #1
+_empty:
+    lda variables_start,x
+    sta arrays_start,x
+    sta arrays_end,x
+    dex
+    bpl _empty
+
+; RESTORE, then as reset_stack.
+restore_and_reset:
+    jsr rewind_data
+
+; Forget every FOR, GOSUB and temporary string, and the place for CONT. Returns to its caller all the same.
+; Clobbers A, X and Y.
+reset_stack:
+    ldx #temporaries
+    stx next_temporary
+    pla
+    tay
+    pla
+    ldx #empty_stack
+    txs
+    pha
+    tya
+    pha
+    lda #0
+    sta cpu_stack+empty_stack+1     ; no frame starts with this, so a search for one ends here
+    sta statement_start+1
+    sta lookup_mode
+    rts
+
+; Make sure that the arrays can grow by A bytes, or up to address A/Y, collecting garbage if need be.
+; Out: move_target_end = their new end. Clobbers A, X and Y.
+.section
+room_after_arrays:
+    ldy arrays_end+1
+    clc
+    adc arrays_end
+    bcc room_up_to
+    iny
+room_up_to:
+    jsr _fits
+    bcc _done
+    pha
+    tya
+    pha
+    jsr collect_garbage
+    pla
+    tay
+    pla
+    jsr _fits
+    bcc _done
+    jmp out_of_memory
+_fits:
+    sta move_target_end
+    sty move_target_end+1
+    cpy strings_start+1
+    bne _done
+    cmp strings_start
+_done:
+    rts
+
+; Move everything from `found` to the end of the arrays up, so that it ends at move_target_end.
+.section
+open_gap:
+    `copy_word arrays_end, move_source_end
+    `copy_word move_target_end, arrays_end
+
+; Copy the block from move_source up to move_source_end so that it ends at move_target_end, last byte first.
+; Clobbers A, X, Y and the two ends.
+move_block:
+    sec
+    lda move_source_end
+    sbc move_source
+    tay
+    lda move_source_end+1
+    sbc move_source+1
+    pha
+    ldx #move_source_end
+    jsr _lower
+    ldx #move_target_end
+    jsr _lower
+    pla
+    tax
+    inx
+    tya
+    beq _whole_pages
+    jmp move_pages
+_whole_pages:
+    jmp move_lower_pages
+
+; Take Y from the 16-bit cell at X.
+_lower:
+    tya
+    eor #$ff
+    sec
+    adc 0,x
+    sta 0,x
+    bcs _done
+    dec 1,x
+_done:
+    rts
+
+; Copy Y bytes (0 for 256) from move_source_end to move_target_end, then the X-1 whole pages below them.
+.section at $A3E8
+_byte:
+    lda (move_source_end),y
+    sta (move_target_end),y
+move_pages:
+    dey
+    bne _byte
+    lda (move_source_end),y
+    sta (move_target_end),y
+move_lower_pages:
+    dec move_source_end+1
+    dec move_target_end+1
+    dex
+    bne move_pages
+    rts

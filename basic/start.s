@@ -1,0 +1,120 @@
+; Cold and warm start.
+
+.alias jmp_opcode $4c
+
+; The KERNAL starts BASIC through these. Vectors hold the addresses of the ROM map, because programs compare them
+; with those numbers and POKE them back.
+.section at $A000
+    .word $e394             ; cold_start
+    .word $e37b             ; restart_basic
+
+; After RUN/STOP with RESTORE, or a BRK: back to READY with the program and its variables intact.
+.section at $E37B
+restart_basic:
+    jsr drop_channel
+    jsr reset_stack
+    cli
+    jmp finish
+
+; Set BASIC up from nothing. Cartridges do the first steps themselves and join at a later one.
+.section at $E394
+cold_start:
+    jsr restore_basic_vectors
+cold_start_after_vectors:
+    jsr set_up_basic
+cold_start_at_banner:
+    jsr greet
+cold_start_after_banner:
+    ldx #empty_stack
+    txs
+    jmp finish
+
+; Put the defaults in $0300-$030B. Clobbers A and X.
+.section at $E453
+restore_basic_vectors:
+    ldx #_defaults_end-_defaults-1
+_next:
+    lda _defaults,x
+    sta error_vector,x
+    dex
+    bpl _next
+    rts
+_defaults:
+    .word handle_error
+    .word read_command
+    .word $a57c             ; tokenise
+    .word list_byte
+    .word fetch_statement
+    .word fetch_operand
+_defaults_end:
+
+; Give BASIC's cells their first values, and take all the RAM that the KERNAL offers. Clobbers A, X and Y.
+.section
+set_up_basic:
+    ldx #chrget_image_end-chrget_image-1
+_fetcher:
+    lda chrget_image,x
+    sta chrget,x
+    dex
+    bpl _fetcher
+    ldx #4
+_five:
+    lda constant_seed,x
+    sta rnd_seed,x
+    lda _conversions,x
+    sta conversion_vectors,x
+    dex
+    bpl _five
+    ldx #2
+_jump:
+    lda _usr,x
+    sta usr_jump,x
+    dex
+    bpl _jump
+    sec
+    jsr memtop
+    stx memory_top
+    sty memory_top+1
+    sec
+    jsr membot
+    stx program_start
+    sty program_start+1
+    lda #0
+    sta channel
+    sta last_temporary+1
+    tay
+    sta (program_start),y   ; the interpreter takes this for the end of a line before the first
+    inc program_start
+    bne _done
+    inc program_start+1
+_done:
+    rts
+_conversions:
+    .word $b1aa             ; fac_to_signed_word
+    .word $b391             ; return_signed_word
+_usr:
+    .byte jmp_opcode
+    .word $b248             ; illegal_quantity
+
+; Print the start-up message, then do as NEW does.
+.section
+greet:
+    `print banner_text
+    sec
+    lda memory_top
+    sbc program_start
+    tax
+    lda memory_top+1
+    sbc program_start+1
+    jsr print_unsigned
+    `print bytes_free_text
+    jmp erase_program
+
+.section at $E473
+banner_text:
+    .byte clear_code, return_code, "       **** C64EMU BASIC V2 ****", return_code, return_code
+    .byte " 64K RAM SYSTEM  ", 0
+
+.section
+bytes_free_text:
+    .byte " BASIC BYTES FREE", return_code, 0

@@ -1,0 +1,158 @@
+; The functions that take or give strings. Each gets its argument as the value and leaves its result there.
+
+; LEN(string)
+.section
+len_function:
+    jsr take_string
+    tay
+    jmp return_byte
+
+; ASC(string)
+asc_function:
+    jsr take_string
+    beq _empty
+    ldy #0
+    lda (pointer),y
+    tay
+    jmp return_byte
+_empty:
+    jmp illegal_quantity
+
+; CHR$(code)
+.section
+chr_function:
+    jsr fac_to_byte
+    txa
+    pha
+    lda #1
+    jsr reserve_string
+    pla
+    ldy #0
+    sta (string_address),y
+    jmp push_temporary
+
+; STR$(number)
+.section
+str_function:
+    jsr format_number
+    jmp string_at
+
+; VAL(string). The number is read where the string lies, with a zero put after it meanwhile.
+.section
+val_function:
+    jsr take_string
+    tay
+    bne _read
+    jmp return_byte
+_read:
+    `push_word text_pointer
+    stx text_pointer
+    stx other_pointer
+    lda pointer+1
+    sta text_pointer+1
+    sta other_pointer+1
+    sty held_word
+    lda (other_pointer),y
+    pha
+    lda #0
+    sta (other_pointer),y
+    sta value_type
+    jsr chrgot
+    jsr parse_number
+    pla
+    ldy held_word
+    sta (other_pointer),y
+    `pull_word text_pointer
+    rts
+
+; LEFT$(string, count), RIGHT$(string, count) and MID$(string, start[, count]).
+; In: A = the token; the first argument as the value, with the character after it in X.
+.section
+substring_function:
+    cpx #',
+    bne _syntax
+    pha
+    jsr require_string
+    `push_word descriptor
+    jsr next_byte
+    stx held_word           ; the second argument
+    ldy #255
+    cmp #',
+    bne _counted
+    tsx
+    lda cpu_stack+3,x
+    cmp #token_mid
+    bne _syntax
+    lda held_word
+    pha
+    `spend_x pace_third_argument
+    jsr next_byte
+    pla
+    sta held_word
+    txa
+    tay
+_counted:
+    sty held_word+1         ; the most characters to take
+    jsr skip_close_bracket
+    `pull_word source_descriptor
+    pla
+    jmp cut_string
+_syntax:
+    jmp syntax_error
+
+; Make the part of the string at source_descriptor that the function in A asks for. In: held_word as above; Y = 0.
+.section
+cut_string:
+    ldx held_word
+    cmp #token_right
+    beq _right
+    bcs _middle
+    stx held_word+1
+    ldx #0
+    beq _from_offset        ; always
+_right:
+    lda (source_descriptor),y
+    sbc held_word
+    tax
+    bcs _from_offset
+    ldx #1
+_middle:
+    txa
+    beq _refused
+    dex
+_from_offset:
+    stx held_word           ; the characters to pass over
+    lda (source_descriptor),y
+    sec
+    sbc held_word
+    bcs _some_left
+    tya
+_some_left:
+    cmp held_word+1
+    bcc _reserve
+    lda held_word+1
+_reserve:
+    jsr reserve_string
+    jsr take_source
+    lda held_word
+    `add_to pointer
+    lda string_length
+    jmp finish_string
+_refused:
+    jmp illegal_quantity
+
+; FRE(anything): the free bytes after collecting garbage, as a signed word.
+.section
+fre_function:
+    bit value_type
+    bpl _collect
+    jsr take_string
+_collect:
+    jsr collect_garbage
+    sec
+    lda strings_start
+    sbc arrays_end
+    tay
+    lda strings_start+1
+    sbc arrays_end+1
+    jmp return_signed_word
