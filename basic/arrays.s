@@ -21,7 +21,7 @@ dim_statement:
     jsr find_named_variable
     `current_character
     sty lookup_mode
-    cmp #',
+    cmp #comma_code
     beq dim_statement
     rts
 
@@ -57,9 +57,9 @@ _convert:
     pha
     inx
     `current_character
-    cmp #',
+    cmp #comma_code
     beq _subscript
-    cmp #')
+    cmp #close_code
     bne _syntax
     jsr chrget
     txa

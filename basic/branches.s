@@ -139,7 +139,7 @@ _choice:
     beq _chosen
     jsr chrget
     jsr read_line_number
-    cmp #',
+    cmp #comma_code
     beq _choice
     rts
 _chosen:

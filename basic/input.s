@@ -33,7 +33,7 @@ read_statement:
 get_statement:
     jsr require_program
     jsr chrget
-    cmp #'#
+    cmp #hash_code
     bne _selected
     jsr select_input_file
 _selected:
@@ -68,7 +68,7 @@ input_statement:
     cmp #quote_code
     bne input_variables
     jsr string_literal
-    lda #59                 ; a semicolon
+    lda #semicolon_code
     jsr skip_character
     jsr print_string
 
@@ -76,7 +76,7 @@ input_statement:
 ; file are passed over.
 input_variables:
     jsr require_program
-    lda #',
+    lda #comma_code
     sta input_buffer-1
 _ask:
     jsr prompt_and_read
@@ -154,7 +154,7 @@ _number:
 _stored:
     jsr chrgot
     beq _good
-    cmp #',
+    cmp #comma_code
     bne _bad
 _good:
     jsr swap_texts
@@ -193,9 +193,9 @@ _measure:
     iny
     lda (text_pointer),y
     beq _measured
-    cmp #',
+    cmp #comma_code
     beq _measured
-    cmp #':
+    cmp #colon_code
     bne _measure
     beq _measured
 _character:

@@ -25,7 +25,7 @@ _go_on:
 _typed:
     `current_character
     beq _new_line
-    cmp #':
+    cmp #colon_code
     bne _syntax
 call_statement_vector:
     jmp (statement_vector)

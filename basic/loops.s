@@ -267,7 +267,7 @@ _go_on:
 _ended:
     `drop_loop
     `current_character
-    cmp #',
+    cmp #comma_code
     bne _go_on
     jsr chrget
     jmp next_of_variable

@@ -73,7 +73,17 @@
 
 .alias direct_mode          $ff
 .alias empty_stack          $fa     ; the stack pointer when there is no FOR or GOSUB
+
+; Characters that the assembler cannot quote
 .alias line_feed_code       10
+.alias hash_code            35
+.alias open_code            40      ; the round brackets
+.alias close_code           41
+.alias asterisk_code        42
+.alias comma_code           44
+.alias colon_code           58
+.alias semicolon_code       59
+.alias less_code            60
 
 .alias lookup_plain         $80     ; FOR and FN: neither an integer nor an array will do
 .alias lookup_dim           $40     ; DIM: the subscripts are the bounds of a new array

@@ -38,7 +38,7 @@ _string:
 _missing:
     jmp missing_variable
 _punctuation:
-    cmp #'(
+    cmp #open_code
     beq _bracket
     cmp #quote_code
     beq _quoted
@@ -61,13 +61,13 @@ _syntax:
 .section
 evaluate_bracketed:
     `current_character
-    cmp #'(
+    cmp #open_code
     bne _syntax
 
 ; The same, with the text known to be on the opening bracket.
 next_and_close:
     jsr evaluate_next
-    cpx #')
+    cpx #close_code
     bne _syntax
     jmp chrget
 _syntax:
@@ -131,13 +131,13 @@ call_function:
     ldx function_pace-token_sgn,y
     `spend_count
     jsr chrget
-    cmp #'(
+    cmp #open_code
     bne _syntax
     jsr evaluate_next
     pla
     cmp #token_left
     bcs _substring
-    cpx #')
+    cpx #close_code
     bne _syntax
     tax
     jsr chrget

@@ -35,9 +35,9 @@ print_statement:
 print_items:
     beq print_return
 _item:
-    cmp #59                 ; a semicolon
+    cmp #semicolon_code
     beq _separator
-    cmp #',
+    cmp #comma_code
     beq _zone
     cmp #token_tab
     beq _spacing
@@ -83,7 +83,7 @@ skip_columns:
     pha
     `spend_x pace_spacing
     jsr next_byte
-    cmp #')
+    cmp #close_code
     bne _syntax
     pla
     cmp #token_spc

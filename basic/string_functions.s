@@ -69,7 +69,7 @@ _read:
 ; In: A = the token; the first argument as the value, with the character after it in X.
 .section
 substring_function:
-    cpx #',
+    cpx #comma_code
     bne _syntax
     pha
     jsr require_string
@@ -77,7 +77,7 @@ substring_function:
     jsr next_byte
     stx held_word           ; the second argument
     ldy #255
-    cmp #',
+    cmp #comma_code
     bne _counted
     tsx
     lda cpu_stack+3,x

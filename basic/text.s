@@ -53,7 +53,7 @@ chrget_image:
     inc text_pointer+1
 _load:
     lda input_buffer
-    cmp #':
+    cmp #colon_code
     bcs _done
     cmp #blank_code
     beq chrget_image
@@ -68,15 +68,15 @@ chrget_image_end:
 ; Out: as CHRGET, and Y = 0. Keeps X.
 .section
 skip_close_bracket:
-    lda #')
+    lda #close_code
     jmp skip_character
 skip_open_bracket:
-    lda #'(
+    lda #open_code
     jmp skip_character
 
 .section at $AEFD
 skip_comma:
-    lda #',
+    lda #comma_code
 skip_character:
     ldy #0
     cmp (text_pointer),y
@@ -95,7 +95,7 @@ require_no_arguments:
 ; Insist that the text is on a comma, and stay there. Out: A = the comma, Y = 0. Keeps X.
 require_comma:
     `current_character
-    cmp #',
+    cmp #comma_code
     bne syntax_error
     rts
 
@@ -179,7 +179,7 @@ _next:
     iny
     lda (text_pointer),y
     beq _measured
-    cmp #':
+    cmp #colon_code
     beq _measured
     cmp #quote_code
     bne _next

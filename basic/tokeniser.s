@@ -39,7 +39,7 @@ _word:
 _keep:
     jsr _write
     beq _ended
-    cmp #':
+    cmp #colon_code
     beq _statement
     cmp #token_data
     bne _not_data
@@ -80,13 +80,13 @@ _write:
 ; abbreviations work. In: A = the character there. Out: A = the token and X = its last place, or both unchanged.
 .section
 match_keyword:
-    cmp #'*                 ; none starts with a lower code or a higher one, a digit, a colon or a semicolon
+    cmp #asterisk_code                 ; none starts with a lower code or a higher one, a digit, a colon or a semicolon
     bcc _done
     cmp #first_token
     bcs _done
     cmp #'0
     bcc _search
-    cmp #'<
+    cmp #less_code
     bcc _done
 _search:
     stx keyword_start

@@ -37,7 +37,7 @@ _rest:
     cmp #'A
     bcs _rest
 _suffix:
-    cmp #'(+1
+    cmp #open_code+1
     bcs _simple
     cmp #'$
     bne _not_string
@@ -58,7 +58,7 @@ _typed:
     tax
     jsr chrget
 _bracket:
-    cmp #'(
+    cmp #open_code
     bne _simple
     bit lookup_mode
     bmi _simple
