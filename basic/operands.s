@@ -10,6 +10,10 @@ fetch_operand:
 
 ; The same, with value_type cleared and the first character in A with CHRGET's flags.
 operand_fetched:
+    jmp operand_by_character
+
+.section
+operand_by_character:
     bcc _literal
     cmp #'Z+1
     bcs _token

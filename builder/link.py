@@ -130,23 +130,34 @@ def gaps_between(sections: list[Section]) -> list[range]:
     return [gap for gap in gaps if gap]
 
 
+def best_fill(sections: list[Section], room: int) -> list[Section]:
+    """The sections that fill the room most nearly. Among equal fills, those early in the list are preferred."""
+    totals = [1]  # bit n of totals[i] is set if some of the sections from i on add up to n bytes
+    for section in reversed(sections):
+        totals.insert(0, (totals[0] | totals[0] << section.size) & (2 << room) - 1)
+    wanted = totals[0].bit_length() - 1
+    chosen = []
+    for section, later in zip(sections, totals[1:], strict=True):
+        if section.size <= wanted and later >> wanted - section.size & 1:
+            chosen.append(section)
+            wanted -= section.size
+    return chosen
+
+
 def place(sections: list[Section]) -> None:
-    """Give every section an address: the KERNAL's first, the largest first, each in the tightest gap."""
-    gaps = gaps_between(sections)
-    floating = [section for section in sections if section.address is None]
-    for section in sorted(floating, key=lambda section: (not section.in_kernal, -section.size)):
-        fitting = [
-            gap for gap in gaps if len(gap) >= section.size and (gap.start in KERNAL_ROM or not section.in_kernal)
-        ]
-        if not fitting:
-            wanted = sum(section.size for section in floating if section.address is None)
-            raise LinkError(
-                f"{section.origin}: no gap holds these {section.size} bytes; split the section or save space. "
-                f"{wanted} bytes are still to be placed and {sum(map(len, gaps))} are free."
-            )
-        gap = min(fitting, key=len)
-        section.address = gap.start
-        gaps[gaps.index(gap)] = gap[section.size :]
+    """Give every section an address, filling the KERNAL's gaps first and small gaps before large ones."""
+    floating = sorted((s for s in sections if s.address is None), key=lambda s: (not s.in_kernal, -s.size))
+    for gap in sorted(gaps_between(sections), key=lambda gap: (gap.start in BASIC_ROM, len(gap))):
+        allowed = [s for s in floating if s.address is None and (gap.start in KERNAL_ROM or not s.in_kernal)]
+        address = gap.start
+        for section in best_fill(allowed, len(gap)):
+            section.address = address
+            address += section.size
+    if left := [section for section in floating if section.address is None]:
+        raise LinkError(
+            f"{left[0].origin}: no gap holds these {left[0].size} bytes; split the section or save space. "
+            f"{sum(s.size for s in left)} bytes are still to be placed and {sum(map(len, gaps_between(sections)))} are free."
+        )
 
 
 def link(root: Path, extra: list[Path] | None = None) -> Linked:
