@@ -220,29 +220,28 @@ consider_string:
     bcs _done
     ldx batch_end
 _shift:
+    dex
+    dex
     cpx #batch
-    beq _insert
-    lda cpu_stack-2,x
+    bcc _insert
+    lda cpu_stack,x
     sta rival
-    sta cpu_stack,x
-    lda cpu_stack-1,x
+    sta cpu_stack+2,x
+    lda cpu_stack+1,x
     sta rival+1
-    sta cpu_stack+1,x
+    sta cpu_stack+3,x
     dey
     lda (rival),y
     cmp scan_address
     iny
     lda (rival),y
     sbc scan_address+1
-    bcs _insert
-    dex
-    dex
-    bcc _shift              ; always
+    bcc _shift
 _insert:
     lda scan
-    sta cpu_stack,x
+    sta cpu_stack+2,x
     lda scan+1
-    sta cpu_stack+1,x
+    sta cpu_stack+3,x
     ldx batch_end
     jsr batch_is_full
     bcs _overflow

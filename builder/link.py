@@ -154,9 +154,10 @@ def place(sections: list[Section]) -> None:
             section.address = address
             address += section.size
     if left := [section for section in floating if section.address is None]:
+        wanted, free = sum(section.size for section in left), sum(map(len, gaps_between(sections)))
         raise LinkError(
             f"{left[0].origin}: no gap holds these {left[0].size} bytes; split the section or save space. "
-            f"{sum(s.size for s in left)} bytes are still to be placed and {sum(map(len, gaps_between(sections)))} are free."
+            f"{wanted} bytes are still to be placed and {free} are free."
         )
 
 
