@@ -113,21 +113,20 @@ def _sort_lines(lines: Iterable[tuple[int, str]], name: str) -> tuple[list[_Bloc
 
 def _is_heading(line: _Numbered, first: _Numbered, second: _Numbered) -> bool:
     """Whether `line`, one of two neighbours at the edge of a listing, is prose that starts with a number."""
-    if _SIGNS_OF_CODE.search(line.statement) or not line.statement.strip() or _has_basic(line):
+    if _SIGNS_OF_CODE.search(line.statement) or not any(map(str.isalpha, line.statement)) or _has_basic(line):
         return False
     return first.number >= second.number or ((second.after_gap or line.glued) and bool(_WORDS.search(line.statement)))
 
 
 def _trim(block: _Block) -> tuple[_Block, _Block]:
-    """The block without titles and footers such as "64 TRICKS" or "1987 J. Doe", and those whose numbers would fit."""
+    """The block without titles and footers such as "64 TRICKS", and those of them that may be code after all."""
     first, last = 0, len(block) - 1
     while first < last and _is_heading(block[first], block[first], block[first + 1]):
         first += 1
     while first < last and _is_heading(block[last], block[last - 1], block[last]):
         last -= 1
     titles = [line for line in block[:first] if line.number < block[first].number]
-    footers = [line for line in block[last + 1 :] if line.number > block[last].number]
-    return block[first : last + 1], titles + footers
+    return block[first : last + 1], titles + block[last + 1 :]
 
 
 def _identity(line: _Numbered) -> tuple[int, str]:
@@ -185,6 +184,11 @@ def find_listing(lines: Iterable[tuple[int, str]], name: str) -> list[SourceLine
 
     trimmed = [_trim(block) for block in blocks]
     listing = _choose([block for block, _ in trimmed], others, name)
+    if wrapped := next((line for line in listing if line.glued and line.statement.startswith(",")), None):
+        raise InputError(
+            f"{name}, line {wrapped.source.line}: {wrapped.source.text.strip()[:40]!r} looks like the rest of the "
+            "line above, not like a line of its own. Join the two."
+        )
     for line in next(edges for block, edges in trimmed if block is listing):
         _warn_skipped(line.source, "which reads as prose", name)
     for source in code:

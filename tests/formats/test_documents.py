@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import textwrap
 
 import pytest
 
@@ -58,6 +59,7 @@ def test_what_stands_around_a_listing_is_skipped(before, after):
     ("before", "after", "message"),
     [
         ("1 Introduction\n\n", "", "reads as prose"),
+        ("", "15 retrun\n", "reads as prose"),
         ("3D MAZE\n", "", "reads as prose"),
         ("", "\n1987 John Doe\n", "reads as prose"),
         ("", "\nFor more speed, type:\n\n30 next i\n", "an example"),
@@ -96,13 +98,14 @@ def test_comments_between_lines():
         ("10 a=1\n' note\n20 end\n", "line 2: this is C64List"),
         ("Just words.\n1) and a list\n", "holds no BASIC listing"),
         ("\n \n", "holds no BASIC listing"),
+        ("10 data 1,2,\n30,4,5\n", "line 2: .*rest of the line above"),
         ("10\n20\n", "only numbers"),
         ("", "is empty"),
         ("10 a=1\n20 \0\0b=1\n", "zero byte at offset 10"),
         ("\n" * 100_001, "over 100,000 lines"),
         ("1 a\n" * 20_001, "over 20,000 numbered lines"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=rf"^t\.bas.*{message}"):
@@ -152,6 +155,14 @@ def test_pages_that_are_refused(tail, message):
 
 def test_tags_in_a_bare_listing_are_text():
     assert read('10 print"<pre>&amp;</pre>"\n') == '10 print"<pre>&amp;</pre>"\n'
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_walkers_article_wrapped_so_that_prose_starts_with_numbers(shared, case):
+    prose, start, rest = case((shared / "walker/article.txt").read_text("utf-8")).partition(case("10 rem screen"))
+    for width in range(20, 100, 3):
+        wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in prose.split("\n\n"))
+        assert hashlib.sha256(parse_program(f"{wrapped}\n{start}{rest}\n{wrapped}".encode()).prg).hexdigest() == WALKER
 
 
 def test_walker(shared, tmp_path):
