@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from builder.font import draw_character_rom
+from builder.font import FontError, draw_character_rom
 from builder.link import Linked, LinkError, link
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,7 +26,7 @@ def build_roms(folder: Path, extra: list[Path] | None = None) -> Linked:
 def main(folder: str | Path = BUILT, *extra: str) -> None:
     try:
         gaps = build_roms(Path(folder), [Path(name) for name in extra]).gaps
-    except LinkError as error:
+    except (LinkError, FontError) as error:
         sys.exit(str(error))
     print(f"{sum(map(len, gaps))} bytes are free; the largest gap is {max(map(len, gaps), default=0)}")
 
