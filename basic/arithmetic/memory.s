@@ -33,11 +33,12 @@
 .alias series_terms     $67     ; how many are still to be added
 .alias series_pointer   $71     ; two bytes
 
-; Scratch of the conversions from and to text.
-.alias point_seen       $57     ; bit 7
-.alias point_place      $57     ; how many of the nine digits stand before the point
-.alias exponent_minus   $58     ; bit 7
-.alias decimal_digit    $59
+; Scratch of the conversions from and to text. They leave $57-$5C alone, where programs POKE a routine's parameters.
+; The first four share partial_result's cells, and are never live across a full multiplication or division.
+.alias decimal_digit    $26
+.alias point_seen       $27     ; bit 7
+.alias point_place      $28     ; how many of the nine digits stand before the point
+.alias exponent_minus   $29     ; 0 or $FF
 .alias decimal_scale    $5d     ; a power of ten
 .alias decimal_exponent $5e
 
