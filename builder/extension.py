@@ -7,16 +7,20 @@ from Cython.Build import cythonize
 from setuptools import Extension
 
 from builder.join import join
+from builder.link import Linked
+from builder.translate import translate
+from c64emu.core import translated
 
 DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "binding": False, "infer_types": False}
 FORCED_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 FLAGS = [FORCED_INLINE, "-O2", "-g0", "-w", "-fno-stack-protector", "-fno-tree-vectorize"]
 
 
-def write_source(path: Path) -> None:
+def write_source(path: Path, linked: Linked | None = None) -> None:
+    """The core as one Cython file, with these ROMs translated."""
     sys.setrecursionlimit(10_000)  # for the chain of 256 opcodes
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(join({}), encoding="utf-8")
+    path.write_text(join({translated.__name__: translate(linked)} if linked else {}), encoding="utf-8")
 
 
 def core_extension(source: Path) -> Extension:

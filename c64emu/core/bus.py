@@ -48,6 +48,8 @@ CIA2_START = 0xDD00
 EXPANSION_START = 0xDE00
 OPEN_BUS = 0xFF
 SYS_POINTER = 0x14
+VECTORS_START = 0x200
+VECTORS_END = 0x400
 
 
 @dataclass
@@ -160,10 +162,8 @@ class Bus(Registers):
 
     def is_programs_jump(self, source: int, pointer: int) -> bool:
         """Whether a program chose the target: by SYS, by a vector, or by code that is not a copy of the ROM's."""
-        if pointer == SYS_POINTER or 0x200 <= pointer < 0x400:
+        if pointer == SYS_POINTER or VECTORS_START <= pointer < VECTORS_END:
             return True
-        if self.read_offset[source >> 12]:
-            return False
         if source >> 13 != 0xA000 >> 13 and not 0xE000 <= source < 0xFFFE:
             return True
         in_rom = source - 0xA000 + BASIC_AT if source < 0xE000 else source - 0xE000 + KERNAL_AT

@@ -4,7 +4,7 @@ An instruction's accesses all happen in its last cycle, as far as the chips can 
 a chip can see are made: the read before an index has carried, and the first write of a read-modify-write.
 """
 
-from c64emu.core.bus import Bus
+from c64emu.core.bus import SYS_POINTER, VECTORS_END, VECTORS_START, Bus
 from c64emu.core.control import branch
 from c64emu.core.instructions import INSTRUCTIONS, Access
 from c64emu.core.native import inline, per_opcode
@@ -72,18 +72,20 @@ def store_unstable(r: Registers, bus: Bus, address: int, value: int) -> None:
 
 
 @inline
-def watch_jump(r: Registers, bus: Bus, target: int) -> None:
-    """Before a JMP or JSR."""
-    trap = bus.traps[target]
-    if trap & TRAP_OUTPUT or (trap & TRAP_UNSUPPORTED and not bus.read_offset[((r.pc - 1) & 0xFFFF) >> 12]):
-        bus.jump_trapped((r.pc - 3) & 0xFFFF, -1, target, r.a)
+def is_trapped_jump(r: Registers, bus: Bus, pointer: int, target: int) -> bool:
+    """Whether the jump prints, or is a program's (by SYS, by a vector or from RAM) to a place not meant for it."""
+    if bus.traps[target] & TRAP_OUTPUT:
+        return True
+    by_program: bool = pointer == SYS_POINTER or VECTORS_START <= pointer < VECTORS_END
+    return bus.traps[target] & TRAP_UNSUPPORTED != 0 and (by_program or not bus.read_offset[(r.pc - 1) >> 12 & 15])
 
 
 @inline
-def watch_indirect_jump(r: Registers, bus: Bus, pointer: int, target: int) -> None:
-    if bus.traps[target] & (TRAP_OUTPUT | TRAP_UNSUPPORTED):
+def watch_jump(r: Registers, bus: Bus, pointer: int, target: int) -> None:
+    """Before a JMP or a JSR, which goes through `pointer` unless that is negative."""
+    if is_trapped_jump(r, bus, pointer, target):
         bus.jump_trapped((r.pc - 3) & 0xFFFF, pointer, target, r.a)
-    if bus.traps[pointer] & TRAP_VECTOR:
+    if pointer >= 0 and bus.traps[pointer] & TRAP_VECTOR:
         bus.vector_trapped(pointer, r.cycles)
 
 
@@ -123,10 +125,10 @@ def execute(r: Registers, bus: Bus, opcode: int) -> bool:
             return False
         branch(r, address)
     elif instruction.access is Access.JUMP:
-        watch_jump(r, bus, address)
+        watch_jump(r, bus, -1, address)
         instruction.operation(r, bus, address)
     elif instruction.access is Access.JUMP_INDIRECT:
-        watch_indirect_jump(r, bus, operand, address)
+        watch_jump(r, bus, operand, address)
         instruction.operation(r, bus, address)
 
     return instruction.jumps and has_block(r.pc) and bus.translating

@@ -1,0 +1,82 @@
+"""Translates our own ROMs into straight-line code, which takes the place of `c64emu.core.translated`.
+
+Each block is a function that runs from one address, through branches and small subroutines, and ends by calling the
+next block in tail position, which the C compiler makes a jump. The busiest registers are its arguments. Its
+instructions are calls to the interpreter's own operations, which the compiler inlines and strips of unread flags.
+
+A block is invisible because it does nothing doubtful. Before a deadline that it might cross, an access that might
+reach a chip, decimal mode, a changed vector or a changed CHRGET, it stores the registers and leaves the instruction
+to the interpreter, which hands back at the next jump.
+"""
+
+import re
+
+from builder.declare import c_name
+from builder.link import Linked
+from builder.translate.block import ARGUMENTS, Block, name_of
+from builder.translate.code import Code
+from c64emu.core.signals import RAM_SIZE
+
+PARAMETERS = ", ".join(f"long long {name}" for name in ARGUMENTS)
+FRAME = """
+cdef extern from *:
+    bint unlikely(bint) noexcept nogil
+
+ctypedef void (*BlockFunction)(Bus bus, {parameters}) noexcept nogil
+cdef BlockFunction[{size}] BLOCKS
+
+cpdef long long translated_roms() noexcept nogil:
+    return {crc}LL
+
+cdef inline bint has_block(long long address) noexcept nogil:
+    return BLOCKS[address] != leave
+
+cdef void run_blocks(Bus bus) noexcept nogil:
+    BLOCKS[bus.pc](bus, {from_bus})
+
+cdef bint chrget_is_ours(Bus bus) noexcept nogil:
+    return {chrget}
+
+cdef void leave(Bus bus, {parameters}) noexcept nogil:
+    {from_bus} = {arguments}
+
+cdef inline void enter(Registers* r, Bus bus, {parameters}) noexcept nogil:
+    load_registers(r, bus)
+    {in_registers} = {arguments}
+    r.d = 0
+
+cdef void list_blocks() noexcept nogil:
+    cdef long long address
+    for address in range({size}):
+        BLOCKS[address] = leave
+{table}
+
+list_blocks()
+"""
+
+
+def translate(linked: Linked) -> str:
+    """Cython source for the blocks, and for the functions by which the core reaches them."""
+    code = Code(linked)
+    blocks: dict[int, Block] = {}
+    wanted = sorted(code.roots)
+    while wanted:
+        if (address := wanted.pop()) not in blocks:
+            blocks[address] = Block(code, address)
+            wanted += sorted(blocks[address].successors)
+    frame = FRAME.format(
+        size=RAM_SIZE,
+        crc=code.crc,
+        parameters=PARAMETERS,
+        arguments=", ".join(ARGUMENTS),
+        from_bus=", ".join(f"bus.{name}" for name in ARGUMENTS),
+        in_registers=", ".join(f"r.{name}" for name in ARGUMENTS),
+        chrget=" and ".join(f"bus.memory[{address}] == {value}" for address, value in code.chrget.items()),
+        table="\n".join(f"    BLOCKS[{address}] = {name_of(address)}" for address in sorted(blocks)),
+    )
+    lines = [frame]
+    for address, block in sorted(blocks.items()):
+        lines.append(f"cdef void {name_of(address)}(Bus bus, {PARAMETERS}) noexcept nogil:")
+        lines += [f"    {line}" for line in ("cdef Registers held", "cdef Registers* r = &held", "cdef long long at")]
+        lines += [f"    {line}" for line in block.lines]
+    return re.sub(r"\bbus\.(memory|traps)\b", lambda array: f"bus.{c_name(array[1])}", "\n".join(lines))

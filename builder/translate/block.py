@@ -1,0 +1,260 @@
+"""Writes one block: a tree of paths from an address, each ending in another block or in the interpreter."""
+
+from dataclasses import dataclass, replace
+
+from builder.translate.code import Code, Step
+from builder.translate.effects import effects_of
+from c64emu.core import signals
+from c64emu.core.instructions import Access
+
+ARGUMENTS = ("a", "x", "y", "c", "cycles")  # with the bus, as many as x86-64 passes in registers
+PARKED = ("s", "nz", "v", "d", "i")  # these go from block to block in the bus
+SMALL_ROUTINE = 16  # instructions; a subroutine up to this size is copied into its caller
+SMALL_TAIL = 4  # the same for code that other paths lead to as well
+LARGE_BLOCK = 120
+ON_MEMORY = {
+    Access.READ: signals.TRAP_READ,
+    Access.WRITE: signals.TRAP_WRITE,
+    Access.MODIFY: signals.TRAP_READ | signals.TRAP_WRITE,
+}
+
+
+def name_of(address: int) -> str:
+    return f"block_{address:04x}"
+
+
+@dataclass(frozen=True)
+class Path:
+    """What is known on the way to an instruction."""
+
+    owed: int = 0  # cycles not yet added to `r.cycles`
+    changed: frozenset[str] = frozenset()  # registers
+    returns: tuple[int, ...] = ()  # of the subroutines that were copied in
+    passed: frozenset[tuple[int, tuple[int, ...]]] = frozenset()  # addresses, each with its `returns`
+    chrget_checked: bool = False
+
+    def plus(self, cycles: int) -> "Path":
+        return replace(self, owed=self.owed + cycles)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Lines of code, and the most cycles that they take before the limit is looked at again."""
+
+    lines: tuple[str, ...] = ()
+    cycles: int = 0
+
+    def __add__(self, rest: "Text") -> "Text":
+        return Text(self.lines + rest.lines, self.cycles + rest.cycles)
+
+
+def do(*lines: str, cycles: int = 0) -> Text:
+    return Text(lines, cycles)
+
+
+def either(condition: str, then: Text, otherwise: Text) -> Text:
+    """`then` does not come back."""
+    lines = (f"if {condition}:", *(f"    {line}" for line in then.lines), *otherwise.lines)
+    return Text(lines, max(then.cycles, otherwise.cycles))
+
+
+def hand_over(path: Path, function: str, pc: int | str | None = None) -> Text:
+    stores = [f"bus.{name} = r.{name}" for name in PARKED if name in path.changed]
+    stores += [] if pc is None else [f"bus.pc = {pc}"]
+    arguments = ", ".join(f"r.{name}" for name in ARGUMENTS)
+    return do(*stores, f"{function}(bus, {arguments} + {path.owed})", "return")
+
+
+def leave_if(condition: str, path: Path, pc: int | str, rest: Text, first: Text = Text()) -> Text:  # noqa: B008
+    return either(f"unlikely({condition})", first + hand_over(path, "leave", pc), rest)
+
+
+def within_limit(path: Path, address: int, rest: Text) -> Text:
+    """Go on only if all of `rest` surely ends by the limit."""
+    return Text(leave_if(f"r.cycles + {path.owed + rest.cycles} > bus.limit", path, address, rest).lines)
+
+
+def settle(path: Path) -> tuple[Text, Path]:
+    """For an operation that looks at `r.cycles`."""
+    return do(f"r.cycles += {path.owed}"), replace(path, owed=0)
+
+
+class Block:
+    def __init__(self, code: Code, address: int) -> None:
+        self.code = code
+        self.successors: set[int] = set()
+        self.size = 0
+        body = within_limit(Path(), address, self.run(address, Path()))
+        self.lines = (f"enter(r, bus, {', '.join(ARGUMENTS)})", *body.lines)
+
+    def go(self, address: int, path: Path, copy: bool = False) -> Text:
+        """Carry on at an address: within this block if that is worth it, or else in the block that starts there."""
+        code = self.code
+        if address not in code.steps:
+            return hand_over(path, "leave", address)
+        alone = code.ways_in[address] - (2 if code.delay_at(address) else 0) <= 1
+        if (address, path.returns) not in path.passed and self.size < LARGE_BLOCK:
+            if copy or alone or path.returns or code.reach(address, SMALL_TAIL):
+                return self.run(address, path)
+        self.successors.add(address)
+        return hand_over(path, name_of(address))
+
+    def run(self, address: int, path: Path) -> Text:
+        if address < signals.CHRGET_END and not path.chrget_checked:
+            return leave_if("not bus.chrget_intact", path, address, self.run(address, replace(path, chrget_checked=True)))
+        self.size += 1
+        step = self.code.steps[address]
+        path = replace(path, passed=path.passed | {(address, path.returns)})
+        if delay := self.code.delay_at(address):
+            return self.skip_delay(step, path, *delay)
+        match step.instruction.access:
+            case Access.BRANCH:
+                return self.branch(step, path)
+            case Access.JUMP | Access.JUMP_INDIRECT:
+                return self.jump(step, path)
+            case Access.CONTROL if step.instruction.name not in ("brk", "jam"):
+                return self.control(step, path)
+            case Access.READ | Access.WRITE | Access.MODIFY:
+                return self.access(step, path)
+            case Access.REGISTERS:
+                return self.then(step, path, f"{operation(step)}(r)")
+            case Access.ACCUMULATOR:
+                return self.then(step, path, f"r.a = {operation(step)}(r, r.a)")
+            case Access.IMMEDIATE:
+                return self.then(step, path, f"{operation(step)}(r, {step.operand})")
+        return hand_over(path, "leave", address)
+
+    def then(self, step: Step, path: Path, *lines: str, timed: bool = False) -> Text:
+        """An instruction's lines, and all that follows. If `timed`, they look at the time, and may lower the limit."""
+        effects = effects_of(step.instruction.operation)
+        path = replace(path, changed=path.changed | effects.writes).plus(step.instruction.cycles)
+        text = do(*lines, cycles=step.instruction.cycles + step.instruction.indexed)
+        if timed:
+            settled, path = settle(path)
+            text = settled + text
+        pc: int | str = "r.pc" if step.instruction.jumps else step.following
+        rest = self.dispatch(path) if step.instruction.jumps else self.go(step.following, path)
+        if timed and not step.instruction.jumps:
+            rest = within_limit(path, step.following, rest)
+        return text + (leave_if("r.d", path, pc, rest) if "d" in effects.writes else rest)
+
+    # Control
+
+    def control(self, step: Step, path: Path) -> Text:
+        return self.then(step, path, f"{operation(step)}(r, bus)", timed=effects_of(step.instruction.operation).ends_run)
+
+    def dispatch(self, path: Path) -> Text:
+        """Go to `r.pc`, which is likely to be just after the JSR if that was copied in."""
+        anywhere = hand_over(path, "BLOCKS[r.pc]", "r.pc")
+        if not path.returns:
+            return anywhere
+        *outer, back = path.returns
+        path = replace(path, returns=tuple(outer))
+        return either(f"unlikely(r.pc != {back})", anywhere, self.go(back, path) if outer else self.call(back, path))
+
+    def call(self, address: int, path: Path) -> Text:
+        if address not in self.code.steps:
+            return hand_over(path, "leave", address)
+        self.successors.add(address)
+        return hand_over(path, name_of(address))
+
+    def branch(self, step: Step, path: Path) -> Text:
+        assert step.target is not None
+        not_taken = do(cycles=step.instruction.cycles) + self.go(step.following, path.plus(step.instruction.cycles))
+        taken, path = do(cycles=step.taken_cycles), path.plus(step.taken_cycles)
+        if (step.target, path.returns) in path.passed and (turn := self.code.wait_cycles(step)):
+            settled, path = settle(path)
+            taken += settled + do(f"r.cycles += max(bus.limit - r.cycles, 0) // {turn} * {turn}")
+        return either(f"{operation(step)}(r)", taken + self.go(step.target, path), not_taken)
+
+    def skip_delay(self, step: Step, path: Path, register: str, turn: int) -> Text:
+        """Count down to the last turn in one step, or as far as the limit allows."""
+        again = self.code.steps[step.following]
+        settled, path = settle(replace(path, changed=path.changed | {"nz"}))
+        last = step.instruction.cycles + again.instruction.cycles
+        rest = do(f"ld{register}(r, 0)", cycles=last) + self.go(again.following, path.plus(last))
+        some = do(
+            f"at = min(at, (bus.limit - r.cycles) // {turn})",
+            f"r.cycles += at * {turn}",
+            f"if at: ld{register}(r, (r.{register} - at) & 255)",
+        )
+        too_long = f"r.cycles + at * {turn} + {rest.cycles} > bus.limit"
+        skipped = leave_if(too_long, path, step.address, do(f"r.cycles += at * {turn}") + rest, some)
+        return settled + do(f"at = (r.{register} - 1) & 255") + Text(skipped.lines)
+
+    def jump(self, step: Step, path: Path) -> Text:
+        instruction, target = step.instruction, step.target
+        if target is None:
+            pointer = do(f"r.pc = {step.following}", f"at = {self.pointer(step.operand)}")
+            rest = do("r.pc = at", cycles=instruction.cycles) + self.dispatch(
+                replace(path, returns=()).plus(instruction.cycles)
+            )
+            return pointer + leave_if(f"is_trapped_jump(r, bus, {step.operand}, at)", path, step.address, rest)
+        after = replace(path, changed=path.changed | effects_of(instruction.operation).writes).plus(instruction.cycles)
+        text = do(f"r.pc = {step.following}", cycles=instruction.cycles)
+        copy = instruction.name == "jsr" and self.code.reach(target, SMALL_ROUTINE)
+        if instruction.name == "jsr":
+            after = replace(after, returns=(*after.returns, step.following) if copy else ())
+        if self.code.bus.traps[target] & signals.TRAP_OUTPUT:
+            text += do(f"watch_jump(r, bus, -1, {target})", f"{operation(step)}(r, bus, {target})") + self.call(target, after)
+        else:
+            text += do(f"{operation(step)}(r, bus, {target})") + self.go(target, after, copy)
+        if instruction.access is Access.JUMP:
+            return text
+        changed = f"{self.pointer(step.operand)} != {target} or bus.traps[{step.operand}] & {signals.TRAP_VECTOR}"
+        return leave_if(changed, path, step.address, text)
+
+    def pointer(self, address: int) -> str:
+        if self.code.bus.read_offset[address >> 12] or address & 0xFF == 0xFF:
+            return f"bus.peek_pointer({address})"
+        return f"(bus.memory[{address}] | bus.memory[{address + 1}] << 8)"
+
+    # Memory
+
+    def access(self, step: Step, path: Path) -> Text:
+        instruction, bus = step.instruction, self.code.bus
+        in_chrget = step.address + 1 == signals.TEXT_POINTER
+        operand = self.pointer(signals.TEXT_POINTER) if in_chrget else str(step.operand)
+        addresses = range(signals.RAM_SIZE) if in_chrget else possible_addresses(step)
+        trap = ON_MEMORY[instruction.access]
+        trapped = len(addresses) > 256 or any(bus.traps[address] & trap for address in addresses)
+        if len(addresses) == 1 and trapped:
+            flags = f"False, {instruction.zero_page}"
+            load = "load" if instruction.access is Access.READ else "begin_modify"
+            line = apply(step, f"{load}(r, bus, {operand}, {flags})", f"store(r, bus, {operand}, {{}}, {flags})")
+            return self.then(step, path, line, timed=True)
+
+        at = operand if len(addresses) == 1 else "at"
+        reads = {bus.read_offset[page] for page in range(addresses[0] >> 12, (addresses[-1] >> 12) + 1)}
+        writes = {bus.write_offset[page] for page in range(addresses[0] >> 12, (addresses[-1] >> 12) + 1)}
+        load = f"bus.memory[{at} + {min(reads)}]" if len(reads) == 1 else f"bus.peek({at})"
+        store = f"bus.memory[{at} + {min(writes)}] = {{}}" if len(writes) == 1 else f"bus.poke({at}, {{}})"
+        lines = [apply(step, load, store)]
+        if instruction.indexed and instruction.access is Access.READ:
+            lines.append("r.cycles += r.crossed")
+        rest = self.then(step, path, *lines)
+        if trapped:
+            rest = leave_if(f"bus.traps[at] & {trap}", path, step.address, rest)
+        return rest if len(addresses) == 1 else do(f"at = {instruction.address.__name__}(r, bus, {operand})") + rest
+
+
+def operation(step: Step) -> str:
+    return step.instruction.operation.__name__
+
+
+def apply(step: Step, load: str, store: str) -> str:
+    """The operation between an expression that loads, and a statement with a gap for the value that it stores."""
+    if step.instruction.access is Access.READ:
+        return f"{operation(step)}(r, {load})"
+    return store.format(f"{operation(step)}(r{'' if step.instruction.access is Access.WRITE else ', ' + load})")
+
+
+def possible_addresses(step: Step) -> range:
+    match step.instruction.mode:
+        case "zp" | "abs":
+            return range(step.operand, step.operand + 1)
+        case "zp,x" | "zp,y":
+            return range(256)
+        case "abs,x" | "abs,y" if step.operand + 256 <= signals.RAM_SIZE:
+            return range(step.operand, step.operand + 256)
+    return range(signals.RAM_SIZE)

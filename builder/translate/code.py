@@ -1,0 +1,131 @@
+"""What the translator knows of the ROMs: their instructions, how control flows, and the loops that it can skip."""
+
+import zlib
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from builder.link import Linked
+from builder.translate.effects import effects_of
+from c64emu.core import board, signals
+from c64emu.core.bus import VECTORS_END, VECTORS_START, Bus
+from c64emu.core.control import branch
+from c64emu.core.instructions import INSTRUCTIONS, Access, Instruction
+from c64emu.core.registers import Registers
+
+BOOT_CYCLES = 3_000_000
+VECTORS = range(VECTORS_START, VECTORS_END)
+LONGEST_WAIT = 8  # instructions in a loop that waits
+
+
+class Step(NamedTuple):
+    """An instruction where it stands."""
+
+    address: int
+    instruction: Instruction
+    operand: int
+    target: int | None  # where it jumps or branches; through a vector, where that points after power-on
+
+    @property
+    def following(self) -> int:
+        return self.address + self.instruction.size
+
+    @property
+    def taken_cycles(self) -> int:
+        """What a branch costs when it is taken."""
+        registers = Registers(pc=self.following, cycles=self.instruction.cycles)
+        branch(registers, self.target or 0)
+        return registers.cycles
+
+    @property
+    def falls_through(self) -> bool:
+        return not self.instruction.jumps or self.instruction.access is Access.BRANCH
+
+
+def boot(linked: Linked) -> Bus:
+    """A machine at READY, which shows what the ROMs put in RAM."""
+    bus = Bus()
+    bus.traps[:] = signals.default_traps()
+    bus.memory[signals.BASIC_AT : signals.BASIC_AT + len(linked.basic)] = linked.basic
+    bus.memory[signals.KERNAL_AT :] = linked.kernal
+    board.reset(bus)
+    if not board.run(bus, BOOT_CYCLES, signals.READ_KEY_BUFFER) & signals.READ_KEY_BUFFER:
+        raise ValueError("the ROMs do not reach READY")
+    return bus
+
+
+class Code:
+    def __init__(self, linked: Linked) -> None:
+        self.bus = boot(linked)
+        self.crc = zlib.crc32(linked.basic + linked.kernal)
+        chrget = range(signals.CHRGET, signals.CHRGET_END)
+        self.chrget = {at: self.bus.peek(at) for at in chrget if self.bus.traps[at] & signals.TRAP_WRITE}
+        self.steps = {address: self.decode(address) for address in linked.instructions}
+        address = chrget.start
+        while address in chrget:
+            self.steps[address] = self.decode(address)
+            address = self.steps[address].following
+
+        self.ways_in = Counter(step.target for step in self.steps.values())
+        self.ways_in.update(step.following for step in self.steps.values() if step.falls_through)
+        # A block starts wherever control can arrive unforeseen: by a return, a table or a call from a program.
+        unforeseen = {address for address in self.steps if not self.ways_in[address] or self.delay_at(address)}
+        self.roots = (unforeseen | set(linked.entries) | self.tabled(linked)) & self.steps.keys()
+        self.ways_in.update(self.roots)
+        self.reach = cache(self.find_reach)
+
+    def tabled(self, linked: Linked) -> set[int]:
+        """The labels that a table may hold, to be jumped or returned to."""
+        return {address for name, address in linked.labels.items() if address in linked.instructions}
+
+    def decode(self, address: int) -> Step:
+        instruction = INSTRUCTIONS[self.bus.peek(address)]
+        operand = int.from_bytes(bytes(map(self.bus.peek, range(address + 1, address + instruction.size))), "little")
+        target = None
+        if instruction.access in (Access.BRANCH, Access.JUMP) or (instruction.mode == "(abs)" and operand in VECTORS):
+            target = instruction.address(Registers(pc=address + instruction.size), self.bus, operand)
+        return Step(address, instruction, operand, target)
+
+    def find_reach(self, address: int, most: int) -> bool:
+        """Whether at most so many instructions can be run from here before a return or a jump into the unknown."""
+        seen: set[int] = set()
+        wanted = [address]
+        while wanted and len(seen) <= most:
+            if (step := self.steps.get(wanted.pop())) and step.address not in seen:
+                seen.add(step.address)
+                wanted += [step.following] if step.falls_through or step.instruction.name == "jsr" else []
+                wanted += [step.target] if step.target is not None else []
+        return len(seen) <= most
+
+    def delay_at(self, address: int) -> tuple[str, int] | None:
+        """If a loop here only counts a register down: the register, and the cycles of a turn."""
+        count = self.steps[address]
+        again = self.steps.get(count.following)
+        if count.instruction.name in ("dex", "dey") and again and (again.instruction.name, again.target) == ("bne", address):
+            return count.instruction.name[-1], count.instruction.cycles + again.taken_cycles
+        return None
+
+    def wait_cycles(self, again: Step) -> int | None:
+        """If this branch closes a loop whose every turn does just what the last did: the cycles of a turn."""
+        address, cycles = again.target or 0, again.taken_cycles
+        read: set[int | str] = set()  # cells and registers, before the turn has written them
+        written: set[int | str] = set()
+        for _ in range(LONGEST_WAIT):
+            if address == again.address:
+                return None if read & written else cycles
+            if address not in self.steps:
+                break
+            step = self.steps[address]
+            instruction, effects = step.instruction, effects_of(step.instruction.operation)
+            read |= effects.reads - written
+            if instruction.access in (Access.READ, Access.WRITE) and instruction.mode in ("zp", "abs"):
+                if self.bus.is_chip(step.operand) or (
+                    instruction.access is Access.WRITE and self.bus.traps[step.operand] & signals.TRAP_WRITE
+                ):
+                    break
+                (written if instruction.access is Access.WRITE else read).add(step.operand)
+            elif instruction.access not in (Access.IMMEDIATE, Access.REGISTERS):
+                break
+            written |= effects.writes
+            address, cycles = step.following, cycles + instruction.cycles
+        return None

@@ -1,0 +1,85 @@
+"""The translated ROMs, the compiled interpreter and the uncompiled core must be impossible to tell apart."""
+
+import random
+
+import pytest
+from conformance.notation import encode_keys
+from conformance.player import all_cases
+
+from c64emu import C64, Halted
+from c64emu.formats.program import parse_program
+
+CASES = {name: case for name, case in all_cases() if "program" in case}
+PROGRAMS = {
+    "banks switched under BASIC": """
+        10 for i=40960 to 40970:poke i,peek(i):next
+        20 poke 56333,127:poke 1,51:a=a+peek(53248+i):poke 1,55:poke 56333,129:i=i+1:goto 20""",
+    "CHRGET patched and mended": """
+        10 for i=0 to 10:read b:poke 49152+i,b:next:data 230,251,230,122,208,2,230,123,76,121,0
+        20 for i=0 to 15:read b:poke 828+i,b:next:data 162,2,181,115,180,252,149,252,148,115,202,16,245,96,0,0
+        30 poke 252,76:poke 253,0:poke 254,192
+        40 sys 828:print peek(251);sqr(i):goto 40""",
+    "interrupts every 700 cycles": "10 poke 56324,188:poke 56325,2\n20 print sin(i);mid$(str$(i),2):i=i+1:goto 20",
+    "NMIs and raster interrupts": """
+        10 poke 49152,44:poke 49153,13:poke 49154,221:poke 49155,64:poke 792,0:poke 793,192
+        20 poke 56580,77:poke 56581,1:poke 56589,129:poke 56590,17:poke 53269,255
+        30 poke 53249+2*(i and 7),rnd(0)*255:i=i+1:a$=str$(i/7):goto 30""",
+    "decimal mode left on": "10 poke 783,8:poke 49152,96:sys 49152:print 1+i:i=i+1:goto 10",
+    "WAIT and GET": "10 wait 162,8:get a$:wait 162,8,8:print ti;:goto 10",
+}
+
+
+def state(c64):
+    return c64.cycles, c64.snapshot().machine
+
+
+def run_together(cores, listing, keys, stops, longest, seed=0):
+    """Stop the machines at the same random moments, and compare all that they hold."""
+    machines = [C64(core=core) for core in cores]
+    for c64 in machines:
+        c64.load(parse_program(listing.encode(), dialect="petcat"))
+        c64.queue_keys(keys)
+    chance = random.Random(seed)
+    for _ in range(stops):
+        cycles = chance.choice([1, chance.randrange(300), chance.randrange(longest)])
+        for c64 in machines:
+            try:
+                c64.run(cycles=cycles)
+            except Halted:
+                break
+        else:
+            assert state(machines[0]) == state(machines[1])
+    return machines
+
+
+def test_the_default_core_is_translated():
+    assert C64().translated
+    assert not C64(core="interpreted").translated
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_translation_is_invisible_in_the_recorded_cases(name):
+    case = CASES[name]
+    keys = b"".join(encode_keys(step["keys"]) for step in case["steps"])
+    run_together(["translated", "interpreted"], case["program"], keys, 60, 300_000, seed=name)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_translation_is_invisible_in_awkward_programs(name):
+    c64, _ = run_together(["translated", "interpreted"], PROGRAMS[name], "run\n", 1500, 40_000)
+    assert "decimal" in name or "ERROR" not in c64.output
+
+
+@pytest.mark.parametrize("name", ["interrupts every 700 cycles", "NMIs and raster interrupts"])
+def test_the_uncompiled_core_reaches_the_same_state(name):
+    run_together(["translated", "python"], PROGRAMS[name], "run\n", 30, 80_000)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_does_not_matter_where_a_run_is_cut(name):
+    cut, _ = run_together(["translated", "interpreted"], PROGRAMS[name], "run\n", 300, 40_000)
+    whole = C64()
+    whole.load(parse_program(PROGRAMS[name].encode()))
+    whole.queue_keys("run\n")
+    whole.run(cycles=cut.cycles - whole.cycles)
+    assert state(whole) == state(cut)
