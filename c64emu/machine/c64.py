@@ -124,6 +124,11 @@ class C64:
         return self._engine.model
 
     @property
+    def translated(self) -> bool:
+        """Whether the ROMs run as native code. Only our own can; others take the interpreter."""
+        return self._engine.bus.translation
+
+    @property
     def cycles(self) -> int:
         """Since power-on."""
         return self._engine.now

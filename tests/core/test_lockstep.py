@@ -12,8 +12,8 @@ from c64emu.formats.program import parse_program
 CASES = {name: case for name, case in all_cases() if "program" in case}
 PROGRAMS = {
     "banks switched under BASIC": """
-        10 for i=40960 to 40970:poke i,peek(i):next
-        20 poke 56333,127:poke 1,51:a=a+peek(53248+i):poke 1,55:poke 56333,129:i=i+1:goto 20""",
+        10 i=0
+        20 poke 56333,127:poke 1,51:a=a+peek(53248+i):poke 1,55:poke 56333,129:i=i+1 and 255:goto 20""",
     "CHRGET patched and mended": """
         10 for i=0 to 10:read b:poke 49152+i,b:next:data 230,251,230,122,208,2,230,123,76,121,0
         20 for i=0 to 15:read b:poke 828+i,b:next:data 162,2,181,115,180,252,149,252,148,115,202,16,245,96,0,0
