@@ -1,0 +1,89 @@
+"""Between the host's files and names and those on a disk."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from c64emu.drive.directory import NAME_LENGTH, Kind
+from c64emu.errors import InputError
+from c64emu.formats.containers import unwrap
+from c64emu.formats.document import decode, is_text
+from c64emu.formats.escapes import encode, expand, spell
+from c64emu.formats.petscii import from_text
+from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
+
+FILE_TYPES = ("prg", "seq", "usr", "rel")
+
+RESERVED = b'*?,:="'  # the drive reads these as syntax, so no program could open a name with one
+RESERVED_FIRST = (b"$", b"#")
+
+_LISTING_SUFFIXES = ("bas", "basic", "lbl")
+_WRAPPED_SUFFIXES = ("p00", "t64")
+_BASIC_LINE = re.compile(r"(?:^|[\r>])\s*\d+ *[a-z?]", re.IGNORECASE | re.MULTILINE)
+_WINDOWS_DEVICE = re.compile(r"(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", re.IGNORECASE)
+
+
+class Contents(NamedTuple):
+    kind: Kind
+    data: bytes
+
+
+def kind_named(file_type: str) -> Kind:
+    if file_type.lower() not in FILE_TYPES:
+        raise InputError(f"there is no file type {file_type!r}; choose from {', '.join(FILE_TYPES)}")
+    return Kind[file_type.upper()]
+
+
+def encode_name(name: str, exact: bool = False) -> bytes:
+    """Capitals are shifted letters, as in a listing. But unless `exact`, a name all in capitals is a plain one."""
+    try:
+        text = expand(name)
+        return encode(text, shifted_capitals=exact or re.search("[a-z]", text) is not None)
+    except InputError as error:
+        raise InputError(f"{name!r} cannot be a name on a disk: {error}") from None
+
+
+def name_for_disk(path: str | os.PathLike[str]) -> bytes:
+    """The file's name without its suffix, made into one that is easy to type on a C64."""
+    plain = re.sub(r"[^a-z0-9 !%&'()+./;<>-]", "-", Path(path).stem.lower())
+    return from_text(plain)[:NAME_LENGTH]
+
+
+def name_for_host(name: bytes) -> str:
+    """A name that is safe in any folder on any system, and is not hidden or taken for an option."""
+    plain = re.sub(r"\{.*?\}|[^\w !#&'()+,.=-]", "_", spell(name)).strip()
+    plain = re.sub(r"^[.=+-]|^$", "_", plain)
+    return f"_{plain}" if _WINDOWS_DEVICE.match(plain) else plain
+
+
+def read_for_disk(path: str | os.PathLike[str], kind: Kind | None, raw: bool, dialect: str | None) -> Contents:
+    """What to store for a host file. A listing is tokenised and other text becomes PETSCII, unless `raw`."""
+    data, name, suffix = read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MiB, and a disk holds 165 KiB")
+    if raw or suffix in FILE_TYPES:
+        return Contents(kind or (kind_named(suffix) if suffix in FILE_TYPES else Kind.PRG), data)
+    if suffix in _WRAPPED_SUFFIXES:
+        return Contents(kind or Kind.PRG, unwrap(data, name) or b"")
+    if suffix in _LISTING_SUFFIXES and kind in (None, Kind.PRG):
+        return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
+    if kind == Kind.REL or not is_text(data):
+        return Contents(kind or Kind.PRG, data)
+    text = decode(data, name)
+    if kind == Kind.PRG or (kind is None and _BASIC_LINE.search(text)):
+        try:
+            return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
+        except InputError as error:
+            raise InputError(f"{error}\nIf it is not a listing, store it with the type seq, or raw.") from None
+    return Contents(kind or Kind.SEQ, _text_to_petscii(text, name))
+
+
+def _text_to_petscii(text: str, name: str) -> bytes:
+    lines = []
+    for number, line in enumerate((text.lower() if text.isupper() else text).splitlines(keepends=True), 1):
+        try:
+            lines.append(from_text(line.expandtabs()))
+        except InputError as error:
+            raise InputError(f"{name}, line {number}: {error}, or store the file raw") from None
+    return b"".join(lines)

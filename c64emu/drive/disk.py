@@ -1,0 +1,322 @@
+"""A disk as Python and `c64emu disk` see it."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from c64emu.drive import convert, status
+from c64emu.drive.check import find_faults
+from c64emu.drive.directory import NAME_LENGTH, Entry, Kind, has_wildcard, pad
+from c64emu.drive.hostfile import HostFile
+from c64emu.drive.image import blocks_needed
+from c64emu.drive.medium import Medium
+from c64emu.drive.relative import RECORD_LENGTHS, store_file
+from c64emu.drive.status import DosError
+from c64emu.drive.volume import DEFAULT_ID, DEFAULT_NAME, Volume, blank_image
+from c64emu.errors import C64Warning, InputError
+from c64emu.formats.escapes import spell
+from c64emu.formats.lines import bytes_after_end
+from c64emu.formats.listing import list_program
+from c64emu.formats.petscii import to_text
+from c64emu.formats.program import Program, parse_program
+
+HostPath = str | os.PathLike[str]
+
+_NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class File:
+    """A line of the directory. It can stand for its name, and then means this file among any of the same name."""
+
+    name: str
+    type: str  # "prg", "seq", "usr", "rel" or "del"
+    blocks: int
+    locked: bool
+    closed: bool
+    record_length: int | None
+    entry: Entry = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        length = entry.record_length if entry.kind == Kind.REL else None
+        return cls(spell(entry.name), entry.kind_name.lower(), entry.blocks, entry.locked, entry.closed, length, entry)
+
+    @property
+    def host_name(self) -> str:
+        """A name for it on the host, without a suffix. It never leads out of a folder."""
+        return convert.name_for_host(self.entry.name)
+
+
+Name = str | bytes | File
+
+
+class Disk:
+    """A .d64 image, or with no path an empty disk in memory. Each change is stored at once, whole or not at all.
+
+    Names are text as in a listing, with escapes such as {$a0}, or PETSCII bytes. `*` and `?` are wildcards.
+    """
+
+    def __init__(self, path: HostPath | None = None) -> None:
+        host = None if path is None else HostFile(path)
+        data = host.read() if host else blank_image()
+        if data is None:
+            raise InputError(f"there is no disk image {path}; make an empty one with: c64emu disk new {path}")
+        self.medium = Medium(data, host)
+
+    @classmethod
+    def new(
+        cls, path: HostPath | None = None, name: str | None = None, id: str | None = None, overwrite: bool = False
+    ) -> Self:
+        """Format a disk. Its name defaults to that of the file."""
+        label = convert.name_for_disk(path) if path else DEFAULT_NAME
+        label = label if name is None else convert.encode_name(name)
+        disk_id = DEFAULT_ID if id is None else convert.encode_name(id)
+        if len(label) > NAME_LENGTH or len(disk_id) != 2:
+            raise InputError(f"a disk's name has up to {NAME_LENGTH} characters, and its ID has 2")
+        disk = cls()
+        disk.medium = Medium(blank_image(label, disk_id), None if path is None else HostFile(path))
+        if host := disk.medium.host:
+            host.create(disk.medium.saved, overwrite)
+        return disk
+
+    @classmethod
+    def in_memory(cls, files: Iterable[HostPath] = ()) -> Self:
+        """A disk that starts with these host files, and is never stored."""
+        disk = cls()
+        disk.put_all(files)
+        return disk
+
+    @classmethod
+    def on_first_write(cls, path: HostPath, files: Iterable[HostPath] = ()) -> Self:
+        """The image at this path. If there is none, it starts with these files and is stored when first changed."""
+        if Path(path).exists():
+            return cls(path)
+        disk = cls.in_memory(files)
+        disk.medium.host = HostFile(path)
+        return disk
+
+    def __repr__(self) -> str:
+        return f"Disk({self.medium.name!r})" if self.path else "Disk()"
+
+    def __bytes__(self) -> bytes:
+        """The whole image."""
+        return self._volume().image.contents
+
+    def __contains__(self, name: Name) -> bool:
+        return bool(_select(self._volume(), name))
+
+    @property
+    def path(self) -> Path | None:
+        return self.medium.host.path if self.medium.host else None
+
+    @property
+    def name(self) -> str:
+        return spell(self._volume().label[:NAME_LENGTH].rstrip(b"\xa0"))
+
+    @property
+    def blocks_free(self) -> int:
+        return self._volume().map.blocks_free()
+
+    def save_as(self, path: HostPath, overwrite: bool = False) -> None:
+        """Write a copy of the image."""
+        HostFile(path).create(bytes(self), overwrite)
+
+    # Reading
+
+    def ls(self, pattern: Name | None = None) -> list[File]:
+        volume = self._volume()
+        return [File.of(entry) for entry in (volume.entries() if pattern is None else _select(volume, pattern))]
+
+    def directory(self, pattern: Name | None = None) -> str:
+        """The listing that LOAD"$" gives, as text."""
+        lines = self._volume().listing(file.entry for file in self.ls(pattern))
+        return "".join(f"{number} {spell(text.removeprefix(bytes([18]))).rstrip()}\n" for number, text in lines)
+
+    def find(self, name: Name) -> list[File]:
+        """The files with this name or pattern, of which there must be one at least."""
+        if files := self.ls(name):
+            return files
+        raise InputError(f"{self.medium.name} has no file {_quoted(name)}; {_sample(self.ls())}")
+
+    def get(self, name: Name, salvage: bool = False) -> bytes:
+        """A file's bytes. A damaged file is an error, unless `salvage` asks for the part that can be read."""
+        file = min(self.find(name), key=lambda file: file.type == "del")
+        _, data, error = self.medium.volume.image.read_chain(file.entry.start)
+        if error or not file.closed:
+            fault = f"breaks off after {len(data):,} bytes ({error})" if error else "was never closed"
+            if error and not salvage:
+                raise InputError(f"{_quoted(file)} on {self.medium.name} {fault}; salvage gets that much of it")
+            warnings.warn(f"{_quoted(file)} on {self.medium.name} {fault}", C64Warning, stacklevel=2)
+        return data
+
+    def get_text(self, name: Name, salvage: bool = False) -> str:
+        """A BASIC program as a listing, a REL file with a line per record, and any other file as text."""
+        file = min(self.find(name), key=lambda file: file.type == "del")
+        data = self.get(file, salvage)
+        if file.type == "prg":
+            program = _as_program(file, data)
+            listing = list_program(program)
+            if rest := bytes_after_end(program.body):
+                message = f"{_quoted(file)} has {rest:,} more bytes after its last line, which are not in the listing"
+                warnings.warn(message, C64Warning, stacklevel=2)
+            return listing
+        if length := file.record_length:
+            records = (data[at : at + length].rstrip(b"\0") for at in range(0, len(data), length))
+            data = b"".join(b"\r" if record == b"\xff" else record.removesuffix(b"\r") + b"\r" for record in records)
+        return to_text(data, lower_case=True)
+
+    def program(self, name: Name | None = None) -> Program:
+        """The program with this name, or the first on the disk."""
+        files = self.ls() if name is None else self.find(name)
+        programs = [file for file in files if file.type == "prg" and file.closed and file.entry.start[0]]
+        if not programs:
+            named = "" if name is None else f" {_quoted(name)}"
+            raise InputError(f"{self.medium.name} has no program{named}; {_sample(self.ls())}")
+        return _as_program(programs[0], self.get(programs[0]))
+
+    def check(self) -> list[str]:
+        """A sentence for each fault in the files or the block map."""
+        return list(find_faults(self._volume()))
+
+    # Writing
+
+    def put(
+        self,
+        source: HostPath | bytes,
+        name: str | bytes | None = None,
+        type: str | None = None,
+        *,
+        overwrite: bool = False,
+        raw: bool = False,
+        dialect: str | None = None,
+        record_length: int | None = None,
+    ) -> File:
+        """Store bytes as they are, or a host file: a listing is tokenised and other text becomes PETSCII."""
+        kind = convert.kind_named(type) if type else Kind.REL if record_length else None
+        if isinstance(source, bytes | bytearray):
+            kind, data = kind or Kind.PRG, bytes(source)
+            petscii = _new_name(name or b"")
+        else:
+            kind, data = convert.read_for_disk(source, kind, raw, dialect)
+            petscii = _new_name(convert.name_for_disk(source) if name is None else name)
+        if kind == Kind.REL and record_length not in RECORD_LENGTHS:
+            raise InputError("a REL file needs a record length from 1 to 254")
+        with self._edit() as volume:
+            slot = self._make_way(volume, petscii, overwrite)
+            try:
+                store_file(volume, petscii, kind, data, record_length or 0, slot)
+            except DosError as error:
+                raise self._no_room(petscii, data, error) from None
+        return self.find(petscii)[0]
+
+    def put_all(self, sources: Iterable[HostPath], type: str | None = None, **options: object) -> list[File]:
+        """As `put` for each file, under its own name. If one cannot be stored, none is."""
+        files: dict[bytes, HostPath] = {}
+        for source in sources:
+            if (other := files.setdefault(name := convert.name_for_disk(source), source)) is not source:
+                raise InputError(f"{other} and {source} would both be named {_quoted(name)}; put them one at a time")
+        with self._edit():
+            return [self.put(source, None, type, **options) for source in files.values()]  # type: ignore[arg-type]
+
+    def rm(self, *names: Name, force: bool = False) -> list[File]:
+        """Remove every file that matches. Locked files need `force`."""
+        with self._edit() as volume:
+            files = list({file.entry.slot: file for name in names for file in self.find(name)}.values())
+            for file in files:
+                self._require_closed(volume, file)
+                if file.locked and not force:
+                    raise InputError(f"{_quoted(file)} on {self.medium.name} is locked; it takes force to remove it")
+            volume.remove([file.entry for file in files])
+        return files
+
+    def mv(self, old: Name, new: str | bytes, overwrite: bool = False) -> File:
+        """Rename a file, in its place in the directory."""
+        petscii = _new_name(new)
+        with self._edit() as volume:
+            file, *others = self.find(old)
+            if any(other.name != file.name for other in others):
+                raise InputError(f"{_quoted(old)} matches {len(others) + 1} files on {self.medium.name}; name one")
+            if file.entry.name != petscii:
+                self._make_way(volume, petscii, overwrite)
+            volume.update(entry := file.entry.renamed(petscii))
+        return File.of(entry)
+
+    def _volume(self) -> Volume:
+        self.medium.refresh()
+        return self.medium.volume
+
+    @contextmanager
+    def _edit(self) -> Iterator[Volume]:
+        with self.medium.edit() as volume:
+            if volume.has_foreign_format:
+                raise InputError(
+                    f"{self.medium.name} is unformatted, or its header protects it from writing; "
+                    "copy its files to a new disk"
+                )
+            yield volume
+
+    def _make_way(self, volume: Volume, name: bytes, overwrite: bool) -> int | None:
+        """Remove the file that has this name, if there is one and that is allowed, and give its slot."""
+        entry = volume.find(name)
+        if entry is None:
+            return None
+        if not overwrite:
+            raise InputError(f"{self.medium.name} already has a file {_quoted(name)}; overwrite it with --force")
+        self._require_closed(volume, File.of(entry))
+        volume.remove([entry])
+        return entry.slot
+
+    def _require_closed(self, volume: Volume, file: File) -> None:
+        if file.entry.slot in volume.being_written:
+            raise InputError(f"the running program is writing {_quoted(file)}; wait until it closes the file")
+
+    def _no_room(self, name: bytes, data: bytes, error: DosError) -> InputError:
+        needed, free = blocks_needed(len(data)), self.medium.volume.map.blocks_free()
+        if needed > free:
+            reason = f"it needs {needed} blocks, and {free} are free"
+        elif error.code == status.DISK_FULL and needed == 1:
+            reason = "the directory is full"
+        else:
+            reason = "the directory is full, or too few of the blocks marked free really are"
+        return InputError(f"{_quoted(name)} does not fit on {self.medium.name}: {reason}; remove a file first")
+
+
+def _select(volume: Volume, name: Name) -> list[Entry]:
+    """The name exactly as it is listed wins, then that name as a pattern, then either in the other case."""
+    entries = list(volume.entries())
+    if isinstance(name, File):
+        return [entry for entry in entries if entry.slot == name.entry.slot and entry.name == name.entry.name]
+    spellings = [name] if isinstance(name, bytes) else [convert.encode_name(text, True) for text in (name, name.lower())]
+    for petscii in spellings:
+        if len(petscii.partition(b"*")[0]) <= NAME_LENGTH:
+            exact = [entry for entry in entries if petscii == entry.name or pad(petscii) == entry.padded_name]
+            if found := exact or [entry for entry in entries if has_wildcard(petscii) and entry.matches(petscii)]:
+                return found
+    return []
+
+
+def _new_name(name: str | bytes) -> bytes:
+    petscii = name if isinstance(name, bytes) else convert.encode_name(name)
+    if not 1 <= len(petscii) <= NAME_LENGTH:
+        raise InputError(f"a file needs a name of 1 to {NAME_LENGTH} characters, and {_quoted(name)} has {len(petscii)}")
+    if petscii.startswith(convert.RESERVED_FIRST) or any(code in convert.RESERVED for code in petscii):
+        raise InputError(f'no program could open {_quoted(name)}: a name cannot have * ? , : = " or start with $ or #')
+    return petscii
+
+
+def _as_program(file: File, data: bytes) -> Program:
+    return replace(parse_program(data, f"{file.host_name}.prg"), name=file.name)
+
+
+def _quoted(name: Name) -> str:
+    return '"{}"'.format(name.name if isinstance(name, File) else spell(name) if isinstance(name, bytes) else name)
+
+
+def _sample(files: list[File]) -> str:
+    names = ", ".join(f"{_quoted(file)} ({file.type})" for file in files[:_NAMES_SHOWN])
+    return f"it has {names}{', ...' if len(files) > _NAMES_SHOWN else ''}" if files else "it is empty"

@@ -1,0 +1,278 @@
+"""A 1541 as the serial bus sees it: sixteen channels, of which the last takes commands and gives the status."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from c64emu.drive import status
+from c64emu.drive.blockmap import HEADER
+from c64emu.drive.channels import NOTHING, Buffer, Channel, Offer, Reader, Records, State, Writer
+from c64emu.drive.commands import execute
+from c64emu.drive.disk import Disk
+from c64emu.drive.image import BLOCK_SIZE, Address
+from c64emu.drive.medium import Medium
+from c64emu.drive.memory import Memory
+from c64emu.drive.names import without_return
+from c64emu.drive.opening import open_channel
+from c64emu.drive.status import DosError, status_line
+from c64emu.drive.volume import Volume
+from c64emu.errors import C64Warning, StorageError
+
+COMMAND_CHANNEL = 15
+
+# A secondary address is one of these, plus the channel. Any other value selects the channel for data.
+CLOSE = 0xE0
+OPEN = 0xF0
+
+_LONGEST_COMMAND = 41
+_FIRST_ERROR = 20
+
+
+class Drive:
+    def __init__(self, unit: int, disk: Disk, write_protect: bool = False) -> None:
+        self.unit = unit  # the device number that it has when switched on
+        self.disk = disk
+        self.write_protect = write_protect
+        self.channels: dict[int, Channel] = {}
+        self._power_on()
+
+    def _power_on(self) -> None:
+        self.memory = Memory(self.unit)
+        self.message = b""  # a name, a command or a record, while it comes in
+        self.last_program: int | None = None  # its slot in the directory
+        self.report(status.DOS_VERSION)
+
+    @property
+    def number(self) -> int:
+        return self.memory.device
+
+    @property
+    def medium(self) -> Medium:
+        return self.disk.medium
+
+    @property
+    def volume(self) -> Volume:
+        return self.disk.medium.volume
+
+    @property
+    def is_protected(self) -> bool:
+        return self.write_protect or (self.medium.host is not None and self.medium.host.is_read_only)
+
+    @property
+    def light(self) -> bool:
+        """It is on while a file is open or an error has not been read."""
+        return bool(self.channels) or (self.code >= _FIRST_ERROR and self.code != status.DOS_VERSION)
+
+    def report(self, code: int, track: int = 0, sector: int = 0) -> None:
+        self.code = code
+        self.reply = status_line(code, track, sector)  # what is left to read from the command channel
+
+    # The bus
+
+    def room(self, secondary: int) -> tuple[int, bool]:
+        """How many bytes it takes in one go, and whether they are a stream in which UNLISTEN means nothing."""
+        if secondary >= CLOSE or secondary & 15 == COMMAND_CHANNEL:
+            return BLOCK_SIZE, False
+        channel = self.channels.get(secondary & 15)
+        return (channel.room(), isinstance(channel, Writer)) if channel else (0, False)
+
+    def write(self, secondary: int, data: bytes) -> None:
+        channel = self.channels.get(secondary & 15) if secondary < CLOSE else None
+        if not isinstance(channel, Writer | Buffer):
+            self.message = (self.message + data)[: 2 * BLOCK_SIZE]  # which is too long for any use
+            return
+        try:
+            channel.write(data)
+        except DosError as error:
+            self._fail(error)
+            if isinstance(channel, Writer) and channel.has_overflowed:
+                self.channels.pop(secondary & 15).abandon()
+                self._store()
+
+    def unlisten(self, secondary: int) -> None:
+        message, self.message = self.message, b""
+        number = secondary & 15
+        if secondary & OPEN == CLOSE:
+            self._close(list(self.channels) if number == COMMAND_CHANNEL else [number])
+        elif message and number == COMMAND_CHANNEL:
+            self._obey(message)
+        elif message and secondary >= OPEN:
+            self._open(number, message)
+        elif message and isinstance(channel := self.channels.get(number), Records):
+            with self._reporting():
+                self.begin_write()
+                channel.write(message)
+
+    def offer(self, secondary: int) -> Offer:
+        if secondary & 15 == COMMAND_CHANNEL:
+            return self.reply[:BLOCK_SIZE], len(self.reply) <= BLOCK_SIZE
+        if channel := self.channels.get(secondary & 15):
+            with self._reporting():
+                return channel.offer()
+        return NOTHING
+
+    def advance(self, secondary: int, count: int) -> None:
+        if secondary & 15 == COMMAND_CHANNEL:
+            self.reply = self.reply[count:]
+            if not self.reply:
+                self.report(status.OK)
+        elif channel := self.channels.get(secondary & 15):
+            with self._reporting():
+                channel.advance(count)
+
+    def _open(self, number: int, name: bytes) -> None:
+        if number in self.channels:
+            self.channels.pop(number).abandon()
+            self._store()
+        with self._reporting():
+            self._begin(name)
+            self.channels[number] = open_channel(self, number, name)
+
+    def _obey(self, command: bytes) -> None:
+        with self._reporting():
+            self._begin(command)
+            execute(self, command)
+        self._store()
+
+    def _begin(self, text: bytes) -> None:
+        self.report(status.OK)
+        if len(without_return(text)) > _LONGEST_COMMAND:
+            raise DosError(status.COMMAND_TOO_LONG)
+        self.medium.refresh()
+
+    def _close(self, numbers: list[int]) -> None:
+        closing = [self.channels.pop(number) for number in numbers if number in self.channels]
+        for channel in closing:
+            with self._reporting():
+                channel.close()
+        if any(isinstance(channel, Writer | Records) for channel in closing):
+            self._store()
+
+    # For commands and channels
+
+    def begin_write(self, address: Address = HEADER, any_format: bool = False) -> Volume:
+        """The volume to change. If it may not be changed, the status names the block that was to be written."""
+        if self.write_protect:
+            raise DosError(status.WRITE_PROTECT_ON, *address)
+        try:
+            self.medium.claim()
+        except StorageError as error:
+            warnings.warn(f"nothing was saved: {error}", C64Warning, stacklevel=2)
+            raise DosError(status.WRITE_PROTECT_ON, *address) from None
+        if self.volume.has_foreign_format and not any_format:
+            raise DosError(status.DOS_VERSION, *address)
+        return self.volume
+
+    def abandon_channels(self, keep: type[Channel] | tuple[()] = ()) -> None:
+        for number, channel in list(self.channels.items()):
+            if not isinstance(channel, keep):
+                self.channels.pop(number).abandon()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Turn what goes wrong into the status. If the host fails, the changes are kept for the next try."""
+        try:
+            yield
+        except DosError as error:
+            self._fail(error)
+        except StorageError as error:
+            self.report(status.WRITE_ERROR, *HEADER)
+            warnings.warn(f"{error}; what was saved is only in memory so far", C64Warning, stacklevel=2)
+
+    def _fail(self, error: DosError) -> None:
+        self.report(error.code, error.track, error.sector)
+
+    def _store(self) -> None:
+        with self._reporting():
+            self.medium.commit()
+
+    # The host
+
+    def reset(self) -> None:
+        self.abandon_channels()
+        self._power_on()
+        self._store()
+
+    def insert(self, disk: Disk, write_protect: bool) -> None:
+        self.close()
+        self.disk, self.write_protect, self.last_program = disk, write_protect, None
+
+    def close(self) -> None:
+        """Bring the host's file up to date and let go of it, or raise StorageError."""
+        losses = [channel.describe_loss() for channel in self.channels.values() if isinstance(channel, Writer)]
+        self.abandon_channels()
+        try:
+            self.medium.commit()
+        finally:
+            self.medium.release()
+        for loss in losses if self.medium.host else ():
+            warnings.warn(f"{self.medium.name}: {loss}", C64Warning, stacklevel=2)
+
+    def save_state(self) -> State:
+        medium = self.medium
+        return {
+            "unit": self.unit,
+            "image": medium.volume.image.contents,
+            "image_as_saved": medium.saved if medium.has_changes else None,
+            "write_protect": self.is_protected,
+            "ram": bytes(self.memory.ram),
+            "status": self.code,
+            "reply": self.reply,
+            "message": self.message,
+            "last_program": self.last_program,
+            "channels": [
+                {"channel": number, "kind": channel.KIND, "state": channel.save_state()}
+                for number, channel in self.channels.items()
+            ],
+        }
+
+    def load_state(self, state: State) -> None:
+        """A file on the host that has changed since the snapshot stays as it is, like a disk that was swapped in."""
+        carries_on = self._restore_disk(state)
+        self.memory.ram[:] = state["ram"]
+        self.code, self.reply, self.message = state["status"], state["reply"], state["message"]
+        self.last_program = state["last_program"] if carries_on else None
+        self.channels = {
+            saved["channel"]: self._restore_channel(saved["kind"], saved["state"])
+            for saved in state["channels"]
+            if carries_on or saved["kind"] == Buffer.KIND
+        }
+        if len(self.channels) < len(state["channels"]):
+            message = f"{self.medium.name} has changed since the snapshot and is kept; the files open then are closed"
+            warnings.warn(message, C64Warning, stacklevel=2)
+
+    def _restore_disk(self, state: State) -> bool:
+        medium, image = self.medium, state["image"]
+        saved = state["image_as_saved"] or image
+        if medium.host is None:
+            self.write_protect = state["write_protect"]
+            medium.load(image, saved)
+            return True
+        # Records written since the last commit count as saved, and so do files that the host failed to take.
+        finished_work = medium.has_changes and not medium.volume.being_written and self.volume.image.contents != image
+        if not finished_work and not medium.host_has_changed() and medium.saved in (saved, image):
+            writes = image != medium.saved or any(channel["kind"] == Writer.KIND for channel in state["channels"])
+            if not writes or self._may_write():
+                medium.load(image, medium.saved)
+                return True
+        self.abandon_channels()
+        self._store()
+        medium.refresh()
+        return False
+
+    def _may_write(self) -> bool:
+        try:
+            self.begin_write(any_format=True)
+        except DosError:
+            return False
+        return True
+
+    def _restore_channel(self, kind: str, state: State) -> Channel:
+        if kind == Writer.KIND:
+            blocks = [(track, sector) for track, sector in state["blocks"]]
+            return Writer(self.volume, state["slot"], state["mode"], blocks, bytearray(state["data"]))
+        if kind == Records.KIND:
+            return Records(self.medium, **state)
+        if kind == Buffer.KIND:
+            return Buffer(self.memory.page(state["number"]), **state)
+        return Reader(**state)

@@ -1,0 +1,128 @@
+"""An image file on the host: read with a limit, written in one step, and by one writer at a time."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from c64emu.drive.image import BLOCKS_BY_SIZE, STANDARD_SIZE
+from c64emu.errors import InputError, StorageError
+from c64emu.storage import write_atomically
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_OTHER_FORMATS = {".g64": "a raw 1541 image", ".d71": "a 1571 image", ".d81": "a 1581 image", ".gz": "compressed"}
+
+
+class HostFile:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.name = os.fspath(path)
+        self.path = Path(os.path.realpath(path))
+        self._lock: BaseFileLock | None = None
+
+    def read(self) -> bytes | None:
+        """The image, or None if there is no such file."""
+        try:
+            if not stat.S_ISREG(self.path.stat().st_mode):
+                raise InputError(f"{self.name} is not a file; give the name of a .d64 disk image")
+            with self.path.open("rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                data = file.read(size) if size in BLOCKS_BY_SIZE else b""
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise InputError(f"cannot read {self.name}: {error.strerror}") from None
+        if len(data) in BLOCKS_BY_SIZE:
+            return data
+        if kind := _OTHER_FORMATS.get(self.path.suffix.lower()):
+            raise InputError(f"{self.name} is {kind}, and c64emu reads only .d64 images; convert it first")
+        raise InputError(
+            f"{self.name} is not a .d64 disk image, or is cut short: it has {size:,} bytes, "
+            f"where 35 tracks take {STANDARD_SIZE:,} and none is over {max(BLOCKS_BY_SIZE):,}"
+        )
+
+    @property
+    def is_read_only(self) -> bool:
+        """The mode counts even for a user whom it does not bind."""
+        try:
+            return not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK))
+        except OSError:
+            return False
+
+    @property
+    def is_claimed(self) -> bool:
+        return self._lock is not None
+
+    def claim(self, patience: float = 0) -> None:
+        """Become the only writer, waiting so many seconds for another to finish."""
+        if self.is_read_only:
+            raise StorageError(f"{self.name} is read-only, so the disk is write-protected; work on a copy of it")
+        if self._lock is not None:
+            return
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._beside("lock"), thread_local=False)  # which also makes the folder
+        try:
+            lock.acquire(timeout=patience)
+        except Timeout:
+            message = f"{self.name} is locked, as another c64emu is writing to it; close that one, or use another disk"
+            raise StorageError(message) from None
+        except OSError as error:
+            raise StorageError(f"cannot write in the folder of {self.name}: {error.strerror}") from None
+        self._lock = lock
+
+    def release(self) -> None:
+        if self._lock is not None:
+            with suppress(OSError):
+                self._beside("lock").unlink()
+            self._lock.release()
+            self._lock = None
+
+    def create(self, data: bytes, overwrite: bool) -> None:
+        if not self.path.parent.is_dir():
+            raise InputError(f"cannot make {self.name}: there is no such folder")
+        if self.path.exists() and not (overwrite and self.path.is_file()):
+            raise InputError(f"{self.name} exists; overwrite it with --force, or choose another name")
+        self.claim()
+        try:
+            self.write(data)
+        finally:
+            self.release()
+
+    def write(self, data: bytes) -> None:
+        try:
+            original = self._set_aside()
+            write_atomically(self.path, data)
+            if original:
+                with original.open("r+b") as file:
+                    file.write(data)
+                    file.truncate()
+                    os.fsync(file.fileno())
+                original.replace(self.path)
+        except StorageError:
+            raise
+        except OSError as error:
+            raise StorageError(f"cannot write {self.name}: {error.strerror}") from None
+        finally:
+            with suppress(OSError):
+                self._beside("link").unlink()
+
+    def _set_aside(self) -> Path | None:
+        """A second name for the file, if a new file in its place would lose its hard links or its owner.
+
+        A new file still takes its place, so that the path always holds a whole image. But then the original is brought
+        up to date under this name, and moved back.
+        """
+        with suppress(OSError):  # there is no file yet, or no such thing as a link here
+            file, newest = self.path.stat(), self._beside("lock").stat()
+            if file.st_nlink > 1 or (file.st_uid, file.st_gid) != (newest.st_uid, newest.st_gid):
+                original = self._beside("link")
+                original.unlink(missing_ok=True)
+                original.hardlink_to(self.path)
+                return original
+        return None
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(f".{self.path.name}.{suffix}")

@@ -1,0 +1,141 @@
+"""A .d64 image as numbered blocks, and the chains that they form."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from c64emu.drive.status import ILLEGAL_BLOCK, DosError
+
+Address = tuple[int, int]  # track, from 1, and sector, from 0
+
+BLOCK_SIZE = 256
+PAYLOAD = 254  # the first two bytes of a block link to the next, or give 0 and the place of the last byte
+NOWHERE = (0, 0)
+
+SECTORS = (0, *[21] * 17, *[19] * 7, *[18] * 6, *[17] * 12)  # by track
+_ADDRESSES = [(track, sector) for track, count in enumerate(SECTORS) for sector in range(count)]
+_NUMBERS = {address: number for number, address in enumerate(_ADDRESSES)}
+
+# The sizes of images with 35, 40 and 42 tracks, and their blocks. Each may end with an error byte per block.
+BLOCKS_BY_SIZE = {blocks * size: blocks for blocks in (683, 768, 802) for size in (BLOCK_SIZE, BLOCK_SIZE + 1)}
+STANDARD_SIZE = min(BLOCKS_BY_SIZE)
+
+# Error bytes and the status that each gives. A bad header also stops a write; bad data is cured by one.
+NO_ERROR = 1
+_HEADER_ERRORS = {2: 20, 3: 21, 9: 27, 11: 29, 15: 74}
+_READ_ERRORS = _HEADER_ERRORS | {4: 22, 5: 23, 6: 24}
+
+
+def blocks_needed(length: int) -> int:
+    return max(1, -(-length // PAYLOAD))
+
+
+def offset_of(address: Address) -> int:
+    return _NUMBERS[address] * BLOCK_SIZE
+
+
+def address_at(offset: int) -> Address:
+    return _ADDRESSES[offset // BLOCK_SIZE]
+
+
+class Chain(NamedTuple):
+    """As much of a chain as can be read, and what stopped the reading if it was not the end."""
+
+    blocks: list[Address]
+    data: bytes
+    error: DosError | None
+
+    def whole(self) -> "Chain":
+        if self.error:
+            raise self.error
+        return self
+
+
+class Image:
+    """The bytes are shared with whoever gave or took them, until the first write."""
+
+    def __init__(self, data: bytes) -> None:
+        self.block_count = BLOCKS_BY_SIZE[len(data)]
+        self._data: bytes | bytearray = data
+
+    def __contains__(self, address: Address) -> bool:
+        return _NUMBERS.get(address, self.block_count) < self.block_count
+
+    def __iter__(self) -> Iterator[Address]:
+        return iter(_ADDRESSES[: self.block_count])
+
+    @property
+    def contents(self) -> bytes:
+        self._data = bytes(self._data)
+        return self._data
+
+    @contents.setter
+    def contents(self, data: bytes) -> None:
+        self._data = data
+
+    def peek(self, offset: int, length: int) -> bytes:
+        return bytes(self._data[offset : offset + length])
+
+    def poke(self, offset: int, data: bytes) -> None:
+        if isinstance(self._data, bytes):
+            self._data = bytearray(self._data)
+        self._data[offset : offset + len(data)] = data
+
+    def require(self, address: Address) -> None:
+        if address not in self:
+            raise DosError(ILLEGAL_BLOCK, *address)
+
+    def read_error(self, address: Address) -> int | None:
+        """The status with which the original disk failed to give this block."""
+        return _READ_ERRORS.get(self._error_byte(address))
+
+    def read(self, address: Address) -> bytes:
+        self.require(address)
+        if code := self.read_error(address):
+            raise DosError(code, *address)
+        return self.peek(offset_of(address), BLOCK_SIZE)
+
+    def write(self, address: Address, block: bytes) -> None:
+        self.require(address)
+        if code := _HEADER_ERRORS.get(self._error_byte(address)):
+            raise DosError(code, *address)
+        if self.read_error(address):
+            self.poke(self.block_count * BLOCK_SIZE + _NUMBERS[address], bytes([NO_ERROR]))
+        self.poke(offset_of(address), block.ljust(BLOCK_SIZE, b"\0"))
+
+    def erase(self) -> None:
+        """Leave every block blank and sound."""
+        end = self.block_count * BLOCK_SIZE
+        self._data = bytes(end).ljust(len(self._data), bytes([NO_ERROR]))
+
+    def link(self, address: Address) -> Address:
+        offset = offset_of(address)
+        return self._data[offset], self._data[offset + 1]
+
+    def walk(self, address: Address, stop: Container[Address] = ()) -> list[Address]:
+        """The blocks linked from here, up to the last, a bad link, a loop or one of `stop`."""
+        seen: dict[Address, None] = {}
+        while address in self and address not in seen and address not in stop:
+            seen[address] = None
+            address = self.link(address)
+        return list(seen)
+
+    def read_chain(self, start: Address) -> Chain:
+        blocks, parts = self.walk(start), []
+        for index, address in enumerate(blocks):
+            try:
+                block = self.read(address)
+            except DosError as error:
+                return Chain(blocks[:index], b"".join(parts), error)
+            parts.append(block[2:] if block[0] else block[2 : block[1] + 1])
+        link = self.link(blocks[-1]) if blocks else start
+        return Chain(blocks, b"".join(parts), DosError(ILLEGAL_BLOCK, *link) if link[0] or not blocks else None)
+
+    def write_chain(self, blocks: Sequence[Address], data: bytes) -> None:
+        for index, address in enumerate(blocks):
+            part = data[index * PAYLOAD : (index + 1) * PAYLOAD]
+            link = blocks[index + 1] if index + 1 < len(blocks) else (0, len(part) + 1)
+            self.write(address, bytes(link) + part)
+
+    def _error_byte(self, address: Address) -> int:
+        offset = self.block_count * BLOCK_SIZE + _NUMBERS[address]
+        return self._data[offset] if offset < len(self._data) else NO_ERROR

@@ -1,0 +1,170 @@
+"""Everything on the serial bus, and its dealings with the core, which moves the bits.
+
+The core is lent bytes to send and room for bytes to come, and asks again only when those run out or the C64 turns to
+another channel. Before anything else is done, the devices are told what became of that loan.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from c64emu.core.serial import (
+    SERIAL_BUFFER_SIZE,
+    SERIAL_END_MESSAGE,
+    SERIAL_EVERY_DEVICE,
+    SERIAL_MAKE_ROOM,
+    SERIAL_NOBODY,
+    SERIAL_OFFER,
+    Serial,
+)
+from c64emu.drive import status
+from c64emu.drive.channels import NOTHING, State
+from c64emu.drive.disk import Disk
+from c64emu.drive.dos import Drive
+from c64emu.drive.printer import Printer
+from c64emu.errors import InputError
+
+DiskSource = str | os.PathLike[str] | Disk | None
+
+DRIVE_UNITS = (8, 9)
+
+
+class Peripherals:
+    """Drive 8 is always there; drive 9 and the printer are there if they are given a disk and a file."""
+
+    def __init__(
+        self,
+        disk: DiskSource = None,
+        write_protect: bool = False,
+        disk9: DiskSource = None,
+        printer: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self._drives = {8: Drive(8, _as_disk(disk), write_protect)}
+        if disk9 is not None:
+            self._drives[9] = Drive(9, _as_disk(disk9))
+        self._printer = None if printer is None else Printer(printer)
+        self._serial: Serial | None = None
+        self._take_roll()
+
+    def connect(self, serial: Serial) -> None:
+        self._serial = serial
+        self._take_roll()
+
+    def serve(self, serial: Serial) -> None:
+        """Do what the core has stopped for."""
+        request, serial.request = serial.request, 0
+        self._settle(serial)
+        if request == SERIAL_END_MESSAGE:
+            listener, serial.listener, serial.room = serial.listener, SERIAL_NOBODY, 0
+            if device := self._devices.get(listener >> 8):
+                device.unlisten(listener & 0xFF)
+                self._take_roll()
+            return
+        self._lend_room(serial, serial.address if request == SERIAL_MAKE_ROOM else serial.listener)
+        if request == SERIAL_OFFER:
+            self._lend_bytes(serial, serial.address)
+
+    @property
+    def light(self) -> bool:
+        return any(drive.light for drive in self._drives.values())
+
+    def disk(self, device: int = 8) -> Disk:
+        if device not in self._drives:
+            raise InputError(f"there is no drive {device}; the drives are 8 and, once it is given a disk, 9")
+        return self._drives[device].disk
+
+    def insert(self, disk: DiskSource, device: int = 8, write_protect: bool = False) -> None:
+        """Swap a drive's disk. Files that were open on the old one are not closed, as on the original."""
+        if device not in DRIVE_UNITS:
+            raise InputError(f"there is no drive {device}; use 8 or 9")
+        disk = _as_disk(disk)
+        with self._interruption():
+            if device in self._drives:
+                self._drives[device].insert(disk, write_protect)
+            else:
+                self._drives[device] = Drive(device, disk, write_protect)
+
+    def clear_status(self) -> None:
+        """Leave drive 8 saying 00, as a LOAD does."""
+        with self._interruption():
+            self._drives[8].report(status.OK)
+
+    def reset(self) -> None:
+        with self._interruption():
+            for drive in self._drives.values():
+                drive.reset()
+
+    def close(self) -> None:
+        """Bring every image on the host up to date, or raise StorageError."""
+        with self._interruption(), ExitStack() as closing:
+            for drive in self._drives.values():
+                closing.callback(drive.close)
+
+    def save_state(self) -> State:
+        """Together with the core's state at the same moment, this carries on exactly."""
+        return {
+            "drives": [drive.save_state() for drive in self._drives.values()],
+            "printer": self._printer and self._printer.save_state(),
+        }
+
+    def load_state(self, state: State) -> None:
+        """Devices that have a file on the host keep it, and stay even if the snapshot lacks them."""
+        saved = {drive["unit"]: drive for drive in state["drives"]}
+        for unit in DRIVE_UNITS:
+            if unit in saved:
+                if unit not in self._drives:
+                    self._drives[unit] = Drive(unit, Disk())
+                self._drives[unit].load_state(saved[unit])
+            elif unit in self._drives and self._drives[unit].medium.host:
+                self._drives[unit].reset()
+            else:
+                self._drives.pop(unit, None)
+        if state["printer"]:
+            self._printer = self._printer or Printer(None)
+            self._printer.load_state(state["printer"])
+        elif self._printer and not self._printer.path:
+            self._printer = None
+        self._take_roll()
+
+    def _take_roll(self) -> None:
+        devices: list[Drive | Printer | None] = [self._printer, *self._drives.values()]
+        self._devices = {device.number: device for device in devices if device}
+        if self._serial:
+            self._serial.devices = sum(1 << number for number in self._devices if number != SERIAL_EVERY_DEVICE)
+
+    def _settle(self, serial: Serial) -> None:
+        received, serial.received = serial.received, 0
+        sent, talker = min(serial.sent, serial.offered), serial.talker
+        serial.talker, serial.sent, serial.offered = SERIAL_NOBODY, 0, 0
+        if sent and (device := self._devices.get(talker >> 8)):
+            device.advance(talker & 0xFF, sent)
+        if received and (device := self._devices.get(serial.listener >> 8)):
+            device.write(serial.listener & 0xFF, bytes(serial.incoming[:received]))
+
+    def _lend_room(self, serial: Serial, address: int) -> None:
+        device = self._devices.get(address >> 8)
+        room, serial.stream = device.room(address & 0xFF) if device else (0, False)
+        serial.listener, serial.room = address, min(room, SERIAL_BUFFER_SIZE)
+
+    def _lend_bytes(self, serial: Serial, address: int) -> None:
+        device = self._devices.get(address >> 8)
+        data, serial.offer_ends = device.offer(address & 0xFF) if device else NOTHING
+        serial.outgoing[: len(data)] = data
+        serial.talker, serial.offered = address, len(data)
+
+    @contextmanager
+    def _interruption(self) -> Iterator[None]:
+        """Let the host meddle with the devices, even in the middle of a byte."""
+        serial = self._serial or Serial()
+        talker = serial.talker
+        try:
+            self._settle(serial)
+            yield
+        finally:
+            self._take_roll()
+            self._lend_room(serial, serial.listener)
+            self._lend_bytes(serial, talker)
+
+
+def _as_disk(source: DiskSource) -> Disk:
+    return source if isinstance(source, Disk) else Disk(source)

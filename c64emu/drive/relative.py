@@ -1,0 +1,120 @@
+"""REL files: records of one length, in a chain of blocks that side sectors index."""
+
+from c64emu.drive.directory import Entry, Kind
+from c64emu.drive.image import PAYLOAD, Address, blocks_needed, offset_of
+from c64emu.drive.status import FILE_TOO_LARGE, RECORD_NOT_PRESENT, DosError
+from c64emu.drive.volume import Volume
+
+RECORD_LENGTHS = range(1, PAYLOAD + 1)
+
+_MAX_SIDE_SECTORS = 6
+_BLOCKS_PER_SIDE_SECTOR = 120
+_UNUSED_RECORD = b"\xff"
+
+
+class RelativeFile:
+    """Records count from 0. The chain is trusted, not the side sectors, which are written afresh when it grows."""
+
+    def __init__(self, volume: Volume, entry: Entry) -> None:
+        if entry.record_length not in RECORD_LENGTHS:
+            raise DosError(RECORD_NOT_PRESENT)
+        chain = volume.image.read_chain(entry.start).whole()
+        self.volume = volume
+        self.slot = entry.slot
+        self.record_length = entry.record_length
+        self.count = len(chain.data) // self.record_length
+        self._blocks = chain.blocks
+
+    @classmethod
+    def create(cls, volume: Volume, slot: int, name: bytes, record_length: int, data: bytes = b"") -> "RelativeFile":
+        """A file that starts with these records, and has at least one."""
+        start = volume.map.take_first()
+        volume.image.write_chain([start], b"")
+        entry = Entry.new(slot, name, Kind.REL, start)._replace(record_length=record_length)
+        volume.update(entry)
+        file = cls(volume, entry)
+        count = -(-len(data) // record_length)
+        file._grow(max(count, 1), data.ljust(count * record_length, b"\0"))
+        return file
+
+    def read(self, record: int) -> bytes:
+        return b"".join(self.volume.image.peek(offset, length) for offset, length in self._pieces(record))
+
+    def write(self, record: int, start: int, data: bytes) -> None:
+        """Keep the record's bytes before `start`, and clear those after the data."""
+        if record >= self.count:
+            self._grow(record + 1, self._records())
+        data = (self.read(record)[:start] + data).ljust(self.record_length, b"\0")
+        for offset, length in self._pieces(record):
+            self.volume.image.poke(offset, data[:length])
+            data = data[length:]
+
+    def _pieces(self, record: int) -> list[tuple[int, int]]:
+        """Where a record lies in the image: in one block, or across two."""
+        index, at = divmod(record * self.record_length, PAYLOAD)
+        length = min(self.record_length, PAYLOAD - at)
+        pieces = [(offset_of(self._blocks[index]) + 2 + at, length)]
+        if length < self.record_length:
+            pieces.append((offset_of(self._blocks[index + 1]) + 2, self.record_length - length))
+        return pieces
+
+    def _records(self) -> bytes:
+        return self.volume.image.read_chain(self._blocks[0]).data[: self.count * self.record_length]
+
+    def _grow(self, count: int, records: bytes) -> None:
+        """Make room for so many records, and for as many more as fit in the last block."""
+        volume = self.volume
+        needed = max(blocks_needed(count * self.record_length), len(self._blocks))
+        count = needed * PAYLOAD // self.record_length
+        entry = volume.entry_at(self.slot)
+        with volume.transaction():
+            blocks, sides = self._take_blocks(needed, self._own_side_sectors(entry))
+            unused = _UNUSED_RECORD.ljust(self.record_length, b"\0") * (count - len(records) // self.record_length)
+            volume.image.write_chain(blocks, records + unused)
+            volume.image.write_chain(sides, self._index(blocks, sides))
+            volume.update(entry._replace(side_start=sides[0]).finished(blocks[0], len(blocks) + len(sides)))
+        self._blocks, self.count = blocks, count
+
+    def _own_side_sectors(self, entry: Entry) -> list[Address]:
+        """On a damaged disk the link may lead into another file, which must not be written over."""
+        volume = self.volume
+        others = volume.blocks_of(other for other in volume.entries() if other.slot != entry.slot)
+        taken = others.union(self._blocks, volume.system_blocks())
+        return volume.image.walk(entry.side_start, stop=taken)[: -(-len(self._blocks) // _BLOCKS_PER_SIDE_SECTOR)]
+
+    def _take_blocks(self, needed: int, sides: list[Address]) -> tuple[list[Address], list[Address]]:
+        blocks = list(self._blocks)
+        if needed > _MAX_SIDE_SECTORS * _BLOCKS_PER_SIDE_SECTOR:
+            raise DosError(FILE_TOO_LARGE)
+        try:
+            while True:
+                if len(blocks) > len(sides) * _BLOCKS_PER_SIDE_SECTOR:
+                    sides.append(self.volume.map.take_next(blocks[-1]))
+                elif len(blocks) < needed:
+                    blocks.append(self.volume.map.take_next(blocks[-1]))
+                else:
+                    return blocks, sides
+        except DosError:
+            raise DosError(FILE_TOO_LARGE) from None
+
+    def _index(self, blocks: list[Address], sides: list[Address]) -> bytes:
+        """Each side sector has its number, the record length, the places of all six, and those of 120 blocks."""
+        group = _packed(sides).ljust(2 * _MAX_SIDE_SECTORS, b"\0")
+        return b"".join(
+            bytes([number, self.record_length]) + group + _packed(blocks[first : first + _BLOCKS_PER_SIDE_SECTOR])
+            for number, first in enumerate(range(0, len(blocks), _BLOCKS_PER_SIDE_SECTOR))
+        )
+
+
+def store_file(volume: Volume, name: bytes, kind: int, data: bytes, record_length: int, slot: int | None) -> None:
+    """Write a whole file of any kind, in the slot given or else the first free one. It all fits, or nothing is done."""
+    with volume.transaction():
+        slot = volume.free_slot() if slot is None else slot
+        if kind == Kind.REL:
+            RelativeFile.create(volume, slot, name, record_length, data)
+        else:
+            volume.store(slot, name, kind, data)
+
+
+def _packed(addresses: list[Address]) -> bytes:
+    return b"".join(map(bytes, addresses))

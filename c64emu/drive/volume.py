@@ -1,0 +1,184 @@
+"""The file system on an image: its header, its directory and its files."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from c64emu.drive.blockmap import DIRECTORY_TRACK, HEADER, BlockMap
+from c64emu.drive.directory import ENTRY_SIZE, PADDING, Entry, Kind, listing_lines, pad
+from c64emu.drive.image import BLOCK_SIZE, STANDARD_SIZE, Address, Image, address_at, blocks_needed, offset_of
+from c64emu.drive.status import DosError
+
+FIRST_DIRECTORY_BLOCK = (DIRECTORY_TRACK, 1)
+DEFAULT_NAME = b"C64EMU"
+DEFAULT_ID = b"01"
+
+# Places in the header.
+_FORMAT_AT = 2
+_LABEL_AT = 0x90
+_ID_AT = 0xA2
+_GEOS_MARK_AT = 0xAD
+
+_FORMAT = b"A"
+_EMPTY_DIRECTORY_BLOCK = b"\0\xff"
+
+
+class Volume:
+    def __init__(self, data: bytes) -> None:
+        self.image = Image(data)
+        self.map = BlockMap(self.image, self.owned_blocks)
+        self.being_written: set[int] = set()  # the slots of files that are open for writing
+        self._owned: set[Address] | None = None
+
+    @property
+    def label(self) -> bytes:
+        """The disk's name, its ID and the DOS type, with the padding between them."""
+        return self._header(_LABEL_AT, 23)
+
+    @property
+    def disk_id(self) -> bytes:
+        return self._header(_ID_AT, 2)
+
+    @property
+    def has_foreign_format(self) -> bool:
+        """A 1541 reads such a disk but does not write to it, which was used as a soft write protection."""
+        return self._header(_FORMAT_AT, 1) not in (_FORMAT, b"\0")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Whatever is done inside happens whole or not at all."""
+        before = self.image.contents
+        try:
+            yield
+        except BaseException:
+            self.image.contents = before
+            self._owned = None
+            raise
+
+    # The directory
+
+    def directory_blocks(self) -> list[Address]:
+        return self.image.walk(FIRST_DIRECTORY_BLOCK, stop=[HEADER])
+
+    def entry_at(self, slot: int) -> Entry:
+        return Entry.decode(slot, self.image.peek(slot, ENTRY_SIZE))
+
+    def entries(self) -> Iterator[Entry]:
+        return (entry for entry in self._slots() if entry.flags)
+
+    def find(self, pattern: bytes) -> Entry | None:
+        return next((entry for entry in self.entries() if entry.matches(pattern)), None)
+
+    def listing(self, entries: Iterable[Entry]) -> list[tuple[int, bytes]]:
+        return listing_lines(self.label, entries, self.map.blocks_free())
+
+    def free_slot(self) -> int:
+        """The first unused slot, in a new directory block if need be."""
+        for entry in self._slots():
+            if not entry.flags and address_at(entry.slot)[0] == DIRECTORY_TRACK:
+                return entry.slot
+        last = self.directory_blocks()[-1]
+        block = self.map.take_for_directory(last)
+        self.image.write(block, _EMPTY_DIRECTORY_BLOCK)
+        self.image.poke(offset_of(last), bytes(block))
+        return offset_of(block)
+
+    def update(self, entry: Entry) -> None:
+        self.image.poke(entry.slot + 2, entry.encode())
+        self._owned = None
+
+    # Who owns which blocks
+
+    def system_blocks(self) -> set[Address]:
+        return {HEADER, *self.directory_blocks()}
+
+    def chain_starts(self, entry: Entry) -> list[Address]:
+        """A file is one chain, but REL files have side sectors, and GEOS files an icon and perhaps an index."""
+        starts = [entry.start]
+        is_geos = entry.spare[0] != 0 and self._header(_GEOS_MARK_AT, 4) == b"GEOS"
+        if entry.kind == Kind.REL or is_geos:
+            starts.append(entry.side_start)
+        if is_geos and entry.record_length == 1 and entry.start in self.image:
+            index = self.image.peek(offset_of(entry.start), BLOCK_SIZE)
+            starts += [(index[at], index[at + 1]) for at in range(2, BLOCK_SIZE, 2) if index[at]]
+        return starts
+
+    def blocks_of(self, entries: Iterable[Entry]) -> set[Address]:
+        blocks: set[Address] = set()
+        for entry in entries:
+            for start in self.chain_starts(entry):
+                blocks.update(self.image.walk(start, stop=blocks))
+        return blocks
+
+    def owned_blocks(self) -> set[Address]:
+        """The blocks of the directory and of every file, whatever the map says."""
+        if self._owned is None:
+            self._owned = self.system_blocks() | self.blocks_of(self.entries())
+        return self._owned
+
+    def release(self, blocks: Iterable[Address]) -> None:
+        """Free the blocks that a file has given up, except those that another still uses."""
+        for address in set(blocks) - self.owned_blocks():
+            self.map.mark(address, free=True)
+
+    # Changes
+
+    def write_block(self, address: Address, block: bytes) -> None:
+        self.image.write(address, block)
+        self._owned = None
+
+    def store(self, slot: int, name: bytes, kind: int, data: bytes) -> None:
+        """Write a whole file that is not a REL file."""
+        blocks = [self.map.take_first()]
+        while len(blocks) < blocks_needed(len(data)):
+            blocks.append(self.map.take_next(blocks[-1]))
+        self.image.write_chain(blocks, data)
+        self.update(Entry.new(slot, name, kind, blocks[0]).finished(blocks[0], len(blocks)))
+
+    def remove(self, entries: list[Entry]) -> None:
+        """The links of DEL entries often point at nothing in particular, so they free nothing."""
+        blocks = self.blocks_of(entry for entry in entries if entry.kind != Kind.DEL)
+        for entry in entries:
+            self.update(entry._replace(flags=0))
+        self.release(blocks)
+
+    def validate(self) -> None:
+        """Drop unclosed files, and rebuild the map from the others. A broken file stops it."""
+        with self.transaction():
+            for entry in list(self.entries()):
+                if not entry.closed:
+                    self.update(entry._replace(flags=0))
+                elif entry.kind != Kind.DEL and entry.start[0]:
+                    self.image.read_chain(entry.start).whole()
+            self.map.rebuild(self.owned_blocks())
+
+    def format(self, name: bytes, disk_id: bytes | None) -> None:
+        """With an ID, wipe every block. Without, only empty the directory."""
+        if disk_id is None:
+            disk_id = self.disk_id
+        else:
+            self.image.erase()
+        label = pad(name) + PADDING * 2 + disk_id[:2].ljust(2) + PADDING + b"2" + _FORMAT + PADDING * 4
+        with self.transaction():
+            self.write_block(HEADER, (bytes(FIRST_DIRECTORY_BLOCK) + _FORMAT).ljust(_LABEL_AT, b"\0") + label)
+            self.write_block(FIRST_DIRECTORY_BLOCK, _EMPTY_DIRECTORY_BLOCK)
+            self.map.rebuild(self.owned_blocks())
+
+    def require_readable(self) -> None:
+        for address in (HEADER, FIRST_DIRECTORY_BLOCK):
+            if code := self.image.read_error(address):
+                raise DosError(code, *address)
+
+    def _header(self, at: int, length: int) -> bytes:
+        return self.image.peek(offset_of(HEADER) + at, length)
+
+    def _slots(self) -> Iterator[Entry]:
+        for start in map(offset_of, self.directory_blocks()):
+            yield from map(self.entry_at, range(start, start + BLOCK_SIZE, ENTRY_SIZE))
+
+
+@cache
+def blank_image(name: bytes = DEFAULT_NAME, disk_id: bytes = DEFAULT_ID) -> bytes:
+    volume = Volume(bytes(STANDARD_SIZE))
+    volume.format(name, disk_id)
+    return volume.image.contents
