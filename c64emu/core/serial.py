@@ -51,8 +51,8 @@ SERIAL_PARTING = 8
 SERIAL_TURN_AROUND = 9
 SERIAL_TAKE_CLOCK = 10
 SERIAL_READY_TO_SEND = 11
-SERIAL_AWAIT_EOI_ANSWER = 12
-SERIAL_GOT_EOI_ANSWER = 13
+SERIAL_GOT_EOI_ANSWER = 12
+SERIAL_AWAIT_EOI_ANSWER = 13
 SERIAL_BIT_SETUP = 14
 SERIAL_BIT_VALID = 15
 SERIAL_AWAIT_ACKNOWLEDGE = 16
@@ -156,7 +156,7 @@ class Serial:
         elif step == SERIAL_TURN_AROUND:
             if not clock_low:
                 self.enter(SERIAL_TAKE_CLOCK, SERIAL_CLK_OUT, now)
-        elif step == SERIAL_READY_TO_SEND or step == SERIAL_GOT_EOI_ANSWER:
+        elif SERIAL_READY_TO_SEND <= step <= SERIAL_GOT_EOI_ANSWER:
             if not data_low:
                 self.start_byte(now)
         elif step == SERIAL_AWAIT_EOI_ANSWER:

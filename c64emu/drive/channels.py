@@ -27,7 +27,7 @@ class Channel:
 
     KIND: ClassVar[str]
     BUFFERS: ClassVar[tuple[int, int]] = (1, 2)  # how many of the drive's it keeps, and how many it needs to open
-    slot: int | None = None  # the directory entry of its file
+    slot: int | None  # the directory entry of its file
 
     def offer(self) -> Offer:
         return NOTHING
@@ -236,6 +236,7 @@ class Buffer(Channel):
 
     KIND = "buffer"
     BUFFERS = (1, 1)
+    slot = None
 
     page: memoryview
     number: int

@@ -23,7 +23,9 @@ def find_faults(volume: Volume) -> Iterator[str]:
     mapped = [address for address in image if address[0] in TRACKS]
     if blocks := [address for address in mapped if address in owners and volume.map.is_free(address)]:
         yield f"in use but marked free, so other tools may write over them: {_some(blocks)}"
-    if blocks := [address for address in mapped if not (address in volume.owned_blocks() or volume.map.is_free(address))]:
+    if blocks := [
+        address for address in mapped if not (address in volume.owned_blocks() or volume.map.is_free(address))
+    ]:
         yield f"marked as used but in no file, so the drive's V command would free them: {_some(blocks)}"
     for track in TRACKS:
         count, bits = volume.map.row(track)

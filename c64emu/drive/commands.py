@@ -63,7 +63,9 @@ def _scratch(drive: "Drive", text: bytes) -> None:
     in_use = {channel.slot for channel in drive.channels.values()}
 
     def doomed(volume: Volume) -> list[Entry]:
-        return [entry for entry in filter(selection.picks, volume.entries()) if not (entry.locked or entry.slot in in_use)]
+        return [
+            entry for entry in filter(selection.picks, volume.entries()) if not (entry.locked or entry.slot in in_use)
+        ]
 
     if entries := doomed(drive.volume):
         volume = drive.begin_write(address_at(entries[0].slot))

@@ -11,7 +11,7 @@ from c64emu.formats.containers import unwrap
 from c64emu.formats.document import decode, is_text
 from c64emu.formats.escapes import encode, expand, spell
 from c64emu.formats.petscii import from_text
-from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
+from c64emu.formats.program import MAX_FILE_BYTES, _read_file, parse_program
 
 FILE_TYPES = ("prg", "seq", "usr", "rel")
 
@@ -59,7 +59,7 @@ def name_for_host(name: bytes) -> str:
 
 def read_for_disk(path: str | os.PathLike[str], kind: Kind | None, raw: bool, dialect: str | None) -> Contents:
     """What to store for a host file. A listing is tokenised and other text becomes PETSCII, unless `raw`."""
-    data, name, suffix = read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
+    data, name, suffix = _read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MiB, and a disk holds 165 KiB")
     if raw or suffix in FILE_TYPES:

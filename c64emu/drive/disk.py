@@ -88,7 +88,8 @@ class Disk:
     def in_memory(cls, files: Iterable[HostPath] = ()) -> Self:
         """A disk that starts with these host files, and is never stored."""
         disk = cls()
-        disk.put_all(files)
+        for file in files:
+            disk.put(file)
         return disk
 
     @classmethod
@@ -122,6 +123,12 @@ class Disk:
     def blocks_free(self) -> int:
         return self._volume().map.blocks_free()
 
+    def copy(self) -> Self:
+        """A disk in memory with the same contents."""
+        disk = type(self)()
+        disk.medium = Medium(bytes(self))
+        return disk
+
     def save_as(self, path: HostPath, overwrite: bool = False) -> None:
         """Write a copy of the image."""
         HostFile(path).create(bytes(self), overwrite)
@@ -137,11 +144,14 @@ class Disk:
         lines = self._volume().listing(file.entry for file in self.ls(pattern))
         return "".join(f"{number} {spell(text.removeprefix(bytes([18]))).rstrip()}\n" for number, text in lines)
 
-    def find(self, name: Name) -> list[File]:
-        """The files with this name or pattern, of which there must be one at least."""
-        if files := self.ls(name):
-            return files
-        raise InputError(f"{self.medium.name} has no file {_quoted(name)}; {_sample(self.ls())}")
+    def find(self, *names: Name) -> list[File]:
+        """The files with these names or patterns, each of which must match."""
+        found: dict[int, File] = {}
+        for name in names:
+            if not (files := self.ls(name)):
+                raise InputError(f"{self.medium.name} has no file {_quoted(name)}; {_sample(self.ls())}")
+            found |= {file.entry.slot: file for file in files}
+        return list(found.values())
 
     def get(self, name: Name, salvage: bool = False) -> bytes:
         """A file's bytes. A damaged file is an error, unless `salvage` asks for the part that can be read."""
@@ -185,6 +195,12 @@ class Disk:
 
     # Writing
 
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Store the changes made inside as one: all of them, or none if there is an exception."""
+        with self._edit():
+            yield
+
     def put(
         self,
         source: HostPath | bytes,
@@ -214,19 +230,10 @@ class Disk:
                 raise self._no_room(petscii, data, error) from None
         return self.find(petscii)[0]
 
-    def put_all(self, sources: Iterable[HostPath], type: str | None = None, **options: object) -> list[File]:
-        """As `put` for each file, under its own name. If one cannot be stored, none is."""
-        files: dict[bytes, HostPath] = {}
-        for source in sources:
-            if (other := files.setdefault(name := convert.name_for_disk(source), source)) is not source:
-                raise InputError(f"{other} and {source} would both be named {_quoted(name)}; put them one at a time")
-        with self._edit():
-            return [self.put(source, None, type, **options) for source in files.values()]  # type: ignore[arg-type]
-
     def rm(self, *names: Name, force: bool = False) -> list[File]:
         """Remove every file that matches. Locked files need `force`."""
         with self._edit() as volume:
-            files = list({file.entry.slot: file for name in names for file in self.find(name)}.values())
+            files = self.find(*names)
             for file in files:
                 self._require_closed(volume, file)
                 if file.locked and not force:
@@ -291,7 +298,9 @@ def _select(volume: Volume, name: Name) -> list[Entry]:
     entries = list(volume.entries())
     if isinstance(name, File):
         return [entry for entry in entries if entry.slot == name.entry.slot and entry.name == name.entry.name]
-    spellings = [name] if isinstance(name, bytes) else [convert.encode_name(text, True) for text in (name, name.lower())]
+    spellings = (
+        [name] if isinstance(name, bytes) else [convert.encode_name(text, True) for text in (name, name.lower())]
+    )
     for petscii in spellings:
         if len(petscii.partition(b"*")[0]) <= NAME_LENGTH:
             exact = [entry for entry in entries if petscii == entry.name or pad(petscii) == entry.padded_name]
@@ -303,7 +312,9 @@ def _select(volume: Volume, name: Name) -> list[Entry]:
 def _new_name(name: str | bytes) -> bytes:
     petscii = name if isinstance(name, bytes) else convert.encode_name(name)
     if not 1 <= len(petscii) <= NAME_LENGTH:
-        raise InputError(f"a file needs a name of 1 to {NAME_LENGTH} characters, and {_quoted(name)} has {len(petscii)}")
+        raise InputError(
+            f"a file needs a name of 1 to {NAME_LENGTH} characters, and {_quoted(name)} has {len(petscii)}"
+        )
     if petscii.startswith(convert.RESERVED_FIRST) or any(code in convert.RESERVED for code in petscii):
         raise InputError(f'no program could open {_quoted(name)}: a name cannot have * ? , : = " or start with $ or #')
     return petscii
@@ -314,7 +325,8 @@ def _as_program(file: File, data: bytes) -> Program:
 
 
 def _quoted(name: Name) -> str:
-    return '"{}"'.format(name.name if isinstance(name, File) else spell(name) if isinstance(name, bytes) else name)
+    text = name.name if isinstance(name, File) else spell(name) if isinstance(name, bytes) else name
+    return f'"{text}"'
 
 
 def _sample(files: list[File]) -> str:

@@ -120,7 +120,8 @@ class Image:
         return list(seen)
 
     def read_chain(self, start: Address) -> Chain:
-        blocks, parts = self.walk(start), []
+        blocks = self.walk(start)
+        parts: list[bytes] = []
         for index, address in enumerate(blocks):
             try:
                 block = self.read(address)

@@ -66,7 +66,8 @@ class Medium:
     def edit(self) -> Iterator[Volume]:
         """One change from the host's side, which is stored whole or not made at all. Edits may nest."""
         if self._is_editing:
-            yield self.volume
+            with self.volume.transaction():
+                yield self.volume
             return
         was_claimed = self.host is not None and self.host.is_claimed
         self.refresh()

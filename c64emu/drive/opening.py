@@ -79,7 +79,7 @@ def _open_reader(volume: Volume, start: Address, slot: int | None) -> Reader:
     _, data, error = volume.image.read_chain(start)
     if error and not data:
         raise error
-    return Reader(data, slot, error=error and [error.code, error.track, error.sector])
+    return Reader(data, slot, error=list(error.args) if error else None)
 
 
 def _open_file(drive: "Drive", request: FileRequest) -> Channel:

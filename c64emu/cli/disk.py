@@ -1,0 +1,169 @@
+"""`c64emu disk`."""
+
+import sys
+from itertools import count
+from pathlib import Path
+
+import click
+
+from c64emu.cli.listings import STANDARD_STREAM, dialect_option
+from c64emu.drive import Disk, File
+from c64emu.drive.convert import FILE_TYPES, name_for_disk
+from c64emu.errors import InputError, StorageError
+from c64emu.storage import write_atomically
+
+image_argument = click.argument("image")
+
+
+@click.group("disk")
+def disk_command() -> None:
+    """Make, list and change .d64 disk images.
+
+    Names on a disk are written as `ls` shows them, and may hold the wildcards * and ?.
+    """
+
+
+@disk_command.command()
+@image_argument
+@click.option("--name", help="The disk's name, up to 16 characters. [default: that of IMAGE]")
+@click.option("--id", "disk_id", help="Its two-character ID. [default: 01]")
+@click.option("-f", "--force", is_flag=True, help="Replace IMAGE if it exists.")
+def new(image: str, name: str | None, disk_id: str | None, force: bool) -> None:
+    """Make an empty disk."""
+    Disk.new(image, name, disk_id, overwrite=force)
+
+
+@disk_command.command()
+@image_argument
+@click.argument("pattern", required=False)
+def ls(image: str, pattern: str | None) -> None:
+    """List the directory."""
+    click.echo(Disk(image).directory(pattern), nl=False)
+
+
+@disk_command.command()
+@image_argument
+@click.argument("files", nargs=-1, required=True)
+@click.option("-n", "--name", help="The name on the disk, for one file. [default: its own, without the suffix]")
+@click.option("-t", "--type", "file_type", type=click.Choice(FILE_TYPES, case_sensitive=False), help="The file type.")
+@click.option("--record-length", type=click.IntRange(1, 254), help="Store a REL file with records of this length.")
+@click.option("--raw", is_flag=True, help="Store the bytes as they are.")
+@dialect_option
+@click.option("-f", "--force", is_flag=True, help="Replace files that have the same name.")
+def put(
+    image: str,
+    files: tuple[str, ...],
+    name: str | None,
+    file_type: str | None,
+    record_length: int | None,
+    raw: bool,
+    dialect: str | None,
+    force: bool,
+) -> None:
+    """Copy files to the disk: all of them, or none.
+
+    A listing is tokenised, and other text becomes a SEQ file in PETSCII. Files that end in .prg, .seq, .usr or .rel
+    are stored as they are.
+    """
+    if name is not None and len(files) > 1:
+        raise InputError("--name is for one file at a time")
+    disk = Disk(image)
+    sources: dict[bytes, str] = {}
+    for source in files:
+        if (other := sources.setdefault(name_for_disk(source), source)) != source:
+            raise InputError(f"{other} and {source} would get the same name on the disk; put one of them with --name")
+    with disk.together():
+        stored = [
+            disk.put(source, name, file_type, overwrite=force, raw=raw, dialect=dialect, record_length=record_length)
+            for source in sources.values()
+        ]
+    for source, file in zip(sources.values(), stored, strict=True):
+        click.echo(f'{source} -> "{file.name}" {file.type}, {file.blocks} block{"s" * (file.blocks != 1)}')
+
+
+@disk_command.command()
+@image_argument
+@click.argument("names", nargs=-1)
+@click.option("-o", "--output", metavar="PATH", default=".", help="A folder, a file, or - for standard output.")
+@click.option("-t", "--text", is_flag=True, help="Give a BASIC program as a listing, and other files as text.")
+@click.option("--salvage", is_flag=True, help="Take as much of a damaged file as can be read.")
+@click.option("-f", "--force", is_flag=True, help="Replace files that exist.")
+def get(image: str, names: tuple[str, ...], output: str, text: bool, salvage: bool, force: bool) -> None:
+    """Copy files from the disk, or all of them if none is named.
+
+    An output file that ends in .bas or .txt gets text. A file that cannot be read does not stop the others.
+    """
+    disk = Disk(image)
+    files = disk.find(*names) if names else [file for file in disk.ls() if file.type != "del"]
+    text = text or (Path(output).suffix.lower() in (".bas", ".txt") and not Path(output).is_dir())
+    targets = _targets(files, output, text)
+    for target in targets:
+        if target and target.exists() and (not force or target.samefile(image)) and target.is_file():
+            raise InputError(f"{target} exists; " + ("it is the disk image" if force else "add --force to replace it"))
+    failed = False
+    for file, target in zip(files, targets, strict=True):
+        try:
+            data = disk.get_text(file, salvage).encode() if text else disk.get(file, salvage)
+        except InputError as error:
+            click.echo(f"c64emu: {error}", err=True)
+            failed = True
+            continue
+        if target:
+            write_atomically(target, data)
+            click.echo(f'"{file.name}" -> {target}')
+        else:
+            click.echo(data, nl=False)
+    if failed:
+        sys.exit(2)
+
+
+def _targets(files: list[File], output: str, text: bool) -> list[Path | None]:
+    """Where each file goes; None is standard output. Names that would clash on any host get a number."""
+    if output == STANDARD_STREAM:
+        return [None] * len(files)
+    folder = Path(output)
+    if len(files) == 1 and not folder.is_dir() and not output.endswith(("/", "\\")):
+        return [folder]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot make the folder {output} for {len(files)} files: {error.strerror}") from None
+    targets: dict[str, Path] = {}
+    for file in files:
+        suffix = ("bas" if file.type == "prg" else "txt") if text else file.type.replace("???", "bin")
+        spellings = (f"{file.host_name}{f'~{number}' * (number > 1)}.{suffix}" for number in count(1))
+        name = next(name for name in spellings if name.lower() not in targets)
+        if (folder / name).is_symlink():
+            raise InputError(f"{folder / name} is a link, which a name from a disk may not follow; remove it first")
+        targets[name.lower()] = folder / name
+    return list(targets.values())
+
+
+@disk_command.command()
+@image_argument
+@click.argument("names", nargs=-1, required=True)
+@click.option("-f", "--force", is_flag=True, help="Remove locked files too.")
+def rm(image: str, names: tuple[str, ...], force: bool) -> None:
+    """Remove files from the disk."""
+    for file in Disk(image).rm(*names, force=force):
+        click.echo(f'removed "{file.name}"')
+
+
+@disk_command.command()
+@image_argument
+@click.argument("old")
+@click.argument("new")
+@click.option("-f", "--force", is_flag=True, help="Replace a file that has the new name.")
+def mv(image: str, old: str, new: str, force: bool) -> None:
+    """Rename a file on the disk."""
+    Disk(image).mv(old, new, overwrite=force)
+
+
+@disk_command.command()
+@image_argument
+def check(image: str) -> None:
+    """Report what is wrong with the disk, and exit with 1 if anything is. It changes nothing."""
+    faults = Disk(image).check()
+    for fault in faults or ["no faults found"]:
+        click.echo(f"{image}: {fault}")
+    sys.exit(1 if faults else 0)
