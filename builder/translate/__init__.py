@@ -13,8 +13,9 @@ import re
 
 from builder.declare import c_name
 from builder.link import Linked
-from builder.translate.block import ARGUMENTS, Block, name_of
+from builder.translate.block import Block
 from builder.translate.code import Code
+from builder.translate.text import ARGUMENTS, name_of
 from c64emu.core.signals import RAM_SIZE
 
 PARAMETERS = ", ".join(f"long long {name}" for name in ARGUMENTS)

@@ -1,14 +1,13 @@
 """Writes one block: a tree of paths from an address, each ending in another block or in the interpreter."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from builder.translate.code import Code, Step
 from builder.translate.effects import effects_of
+from builder.translate.text import ARGUMENTS, Path, Text, do, either, hand_over, leave_if, name_of, settle, within_limit
 from c64emu.core import signals
 from c64emu.core.instructions import Access
 
-ARGUMENTS = ("a", "x", "y", "c", "cycles")  # with the bus, as many as x86-64 passes in registers
-PARKED = ("s", "nz", "v", "d", "i")  # these go from block to block in the bus
 SMALL_ROUTINE = 16  # instructions; a subroutine up to this size is copied into its caller
 SMALL_TAIL = 4  # the same for code that other paths lead to as well
 LARGE_BLOCK = 120
@@ -17,66 +16,6 @@ ON_MEMORY = {
     Access.WRITE: signals.TRAP_WRITE,
     Access.MODIFY: signals.TRAP_READ | signals.TRAP_WRITE,
 }
-
-
-def name_of(address: int) -> str:
-    return f"block_{address:04x}"
-
-
-@dataclass(frozen=True)
-class Path:
-    """What is known on the way to an instruction."""
-
-    owed: int = 0  # cycles not yet added to `r.cycles`
-    changed: frozenset[str] = frozenset()  # registers
-    returns: tuple[int, ...] = ()  # of the subroutines that were copied in
-    passed: frozenset[tuple[int, tuple[int, ...]]] = frozenset()  # addresses, each with its `returns`
-    chrget_checked: bool = False
-
-    def plus(self, cycles: int) -> "Path":
-        return replace(self, owed=self.owed + cycles)
-
-
-@dataclass(frozen=True)
-class Text:
-    """Lines of code, and the most cycles that they take before the limit is looked at again."""
-
-    lines: tuple[str, ...] = ()
-    cycles: int = 0
-
-    def __add__(self, rest: "Text") -> "Text":
-        return Text(self.lines + rest.lines, self.cycles + rest.cycles)
-
-
-def do(*lines: str, cycles: int = 0) -> Text:
-    return Text(lines, cycles)
-
-
-def either(condition: str, then: Text, otherwise: Text) -> Text:
-    """`then` does not come back."""
-    lines = (f"if {condition}:", *(f"    {line}" for line in then.lines), *otherwise.lines)
-    return Text(lines, max(then.cycles, otherwise.cycles))
-
-
-def hand_over(path: Path, function: str, pc: int | str | None = None) -> Text:
-    stores = [f"bus.{name} = r.{name}" for name in PARKED if name in path.changed]
-    stores += [] if pc is None else [f"bus.pc = {pc}"]
-    arguments = ", ".join(f"r.{name}" for name in ARGUMENTS)
-    return do(*stores, f"{function}(bus, {arguments} + {path.owed})", "return")
-
-
-def leave_if(condition: str, path: Path, pc: int | str, rest: Text, first: Text = Text()) -> Text:  # noqa: B008
-    return either(f"unlikely({condition})", first + hand_over(path, "leave", pc), rest)
-
-
-def within_limit(path: Path, address: int, rest: Text) -> Text:
-    """Go on only if all of `rest` surely ends by the limit."""
-    return Text(leave_if(f"r.cycles + {path.owed + rest.cycles} > bus.limit", path, address, rest).lines)
-
-
-def settle(path: Path) -> tuple[Text, Path]:
-    """For an operation that looks at `r.cycles`."""
-    return do(f"r.cycles += {path.owed}"), replace(path, owed=0)
 
 
 class Block:
@@ -90,18 +29,23 @@ class Block:
     def go(self, address: int, path: Path, copy: bool = False) -> Text:
         """Carry on at an address: within this block if that is worth it, or else in the block that starts there."""
         code = self.code
-        if address not in code.steps:
-            return hand_over(path, "leave", address)
-        alone = code.ways_in[address] - (2 if code.delay_at(address) else 0) <= 1
-        if (address, path.returns) not in path.passed and self.size < LARGE_BLOCK:
-            if copy or alone or path.returns or code.reach(address, SMALL_TAIL):
+        if address in code.steps and (address, path.returns) not in path.passed and self.size < LARGE_BLOCK:
+            ways_in = code.ways_in[address] - (2 if code.delay_at(address) else 0)  # its own loop, and being a root
+            if copy or ways_in <= 1 or path.returns or code.reach(address, SMALL_TAIL):
                 return self.run(address, path)
+        return self.call(address, path)
+
+    def call(self, address: int, path: Path) -> Text:
+        if address not in self.code.steps:
+            return hand_over(path, "leave", address)
         self.successors.add(address)
         return hand_over(path, name_of(address))
 
     def run(self, address: int, path: Path) -> Text:
         if address < signals.CHRGET_END and not path.chrget_checked:
-            return leave_if("not bus.chrget_intact", path, address, self.run(address, replace(path, chrget_checked=True)))
+            return leave_if(
+                "not bus.chrget_intact", path, address, self.run(address, replace(path, chrget_checked=True))
+            )
         self.size += 1
         step = self.code.steps[address]
         path = replace(path, passed=path.passed | {(address, path.returns)})
@@ -141,7 +85,9 @@ class Block:
     # Control
 
     def control(self, step: Step, path: Path) -> Text:
-        return self.then(step, path, f"{operation(step)}(r, bus)", timed=effects_of(step.instruction.operation).ends_run)
+        return self.then(
+            step, path, f"{operation(step)}(r, bus)", timed=effects_of(step.instruction.operation).ends_run
+        )
 
     def dispatch(self, path: Path) -> Text:
         """Go to `r.pc`, which is likely to be just after the JSR if that was copied in."""
@@ -151,12 +97,6 @@ class Block:
         *outer, back = path.returns
         path = replace(path, returns=tuple(outer))
         return either(f"unlikely(r.pc != {back})", anywhere, self.go(back, path) if outer else self.call(back, path))
-
-    def call(self, address: int, path: Path) -> Text:
-        if address not in self.code.steps:
-            return hand_over(path, "leave", address)
-        self.successors.add(address)
-        return hand_over(path, name_of(address))
 
     def branch(self, step: Step, path: Path) -> Text:
         assert step.target is not None
@@ -173,7 +113,7 @@ class Block:
         settled, path = settle(replace(path, changed=path.changed | {"nz"}))
         last = step.instruction.cycles + again.instruction.cycles
         rest = do(f"ld{register}(r, 0)", cycles=last) + self.go(again.following, path.plus(last))
-        some = do(
+        some = (
             f"at = min(at, (bus.limit - r.cycles) // {turn})",
             f"r.cycles += at * {turn}",
             f"if at: ld{register}(r, (r.{register} - at) & 255)",
@@ -196,7 +136,9 @@ class Block:
         if instruction.name == "jsr":
             after = replace(after, returns=(*after.returns, step.following) if copy else ())
         if self.code.bus.traps[target] & signals.TRAP_OUTPUT:
-            text += do(f"watch_jump(r, bus, -1, {target})", f"{operation(step)}(r, bus, {target})") + self.call(target, after)
+            text += do(f"watch_jump(r, bus, -1, {target})", f"{operation(step)}(r, bus, {target})") + self.call(
+                target, after
+            )
         else:
             text += do(f"{operation(step)}(r, bus, {target})") + self.go(target, after, copy)
         if instruction.access is Access.JUMP:

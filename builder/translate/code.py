@@ -70,13 +70,9 @@ class Code:
         self.ways_in.update(step.following for step in self.steps.values() if step.falls_through)
         # A block starts wherever control can arrive unforeseen: by a return, a table or a call from a program.
         unforeseen = {address for address in self.steps if not self.ways_in[address] or self.delay_at(address)}
-        self.roots = (unforeseen | set(linked.entries) | self.tabled(linked)) & self.steps.keys()
+        self.roots = (unforeseen | set(linked.entries) | set(linked.labels.values())) & self.steps.keys()
         self.ways_in.update(self.roots)
         self.reach = cache(self.find_reach)
-
-    def tabled(self, linked: Linked) -> set[int]:
-        """The labels that a table may hold, to be jumped or returned to."""
-        return {address for name, address in linked.labels.items() if address in linked.instructions}
 
     def decode(self, address: int) -> Step:
         instruction = INSTRUCTIONS[self.bus.peek(address)]
@@ -101,7 +97,11 @@ class Code:
         """If a loop here only counts a register down: the register, and the cycles of a turn."""
         count = self.steps[address]
         again = self.steps.get(count.following)
-        if count.instruction.name in ("dex", "dey") and again and (again.instruction.name, again.target) == ("bne", address):
+        if (
+            count.instruction.name in ("dex", "dey")
+            and again
+            and (again.instruction.name, again.target) == ("bne", address)
+        ):
             return count.instruction.name[-1], count.instruction.cycles + again.taken_cycles
         return None
 

@@ -35,6 +35,11 @@ def unsaved(default: T) -> T:
     return field(default=default, metadata={"saved": False})
 
 
+def within(most: int, least: int = 0, default: int | None = None) -> int:
+    """A number that an index, a divisor or a loop relies on. A snapshot's file is refused if it is out of range."""
+    return field(default=least if default is None else default, metadata={"range": range(least, most + 1)})
+
+
 def part(kind: Callable[[], T]) -> T:
     return field(default_factory=kind, metadata={"part": kind})
 

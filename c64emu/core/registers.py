@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 
-from c64emu.core.native import in_registers, inline, unsaved
+from c64emu.core.native import in_registers, inline, unsaved, within
 
 
 @in_registers
 @dataclass
 class Registers:
-    pc: int = 0
-    a: int = 0
-    x: int = 0
-    y: int = 0
-    s: int = 0
-    nz: int = 1  # the last result: Z is set if its low byte is zero, and N if bit 7 or bit 8 is set
-    c: int = 0  # this and the flags below are 0 or 1
-    v: int = 0
-    d: int = 0
-    i: int = 1
+    pc: int = within(0xFFFF)
+    a: int = within(0xFF)
+    x: int = within(0xFF)
+    y: int = within(0xFF)
+    s: int = within(0xFF)
+    nz: int = within(
+        0x1FF, default=1
+    )  # the last result: Z if its low byte is zero, N if bit 7 or 8 is set
+    c: int = within(1)
+    v: int = within(1)
+    d: int = within(1)
+    i: int = within(1, default=1)
     cycles: int = 0  # those that the CPU has had; `Clock` adds the ones that the VIC stole
     crossed: int = unsaved(0)  # 1 if the last indexed address is in another page than its base
 

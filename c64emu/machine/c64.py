@@ -177,7 +177,7 @@ class C64:
         return Timeout(f"{message}. The screen shows:\n{self.screen.text.rstrip()}")
 
     def reseed(self, seed: int) -> None:
-        """Shift the phase of the interrupt timer and the clock, which is what RND(0) and RND(-TI) see. 0 shifts nothing."""
+        """Shift the phase of the timer and the clock, which is what RND(0) and RND(-TI) see. 0 shifts nothing."""
         self.seed = seed
         if seed:
             import random
@@ -278,10 +278,42 @@ class C64:
         engine = self._engine
         return Snapshot(engine.roms, engine.model, take_state(engine), engine.peripherals.save_state())
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. An image on the host keeps what has been saved to it since."""
+    def restore(self, snapshot: Snapshot | PathLike) -> None:
+        """Go back to a snapshot, or to one in a file. An image on the host keeps what has been saved to it since."""
         engine = self._engine
+        if not isinstance(snapshot, Snapshot):
+            snapshot = Snapshot.load(snapshot, engine.roms)
         self._typist.clear()
         engine.install(snapshot.roms, snapshot.model)
         put_state(engine, snapshot.machine)
         engine.peripherals.load_state(snapshot.peripherals)
+
+    @classmethod
+    def from_snapshot(
+        cls, snapshot: Snapshot | PathLike, roms: PathLike | None = None, core: str | None = None
+    ) -> Self:
+        """A new machine, whose disks are in memory. A file that was saved on other ROMs than ours needs `roms`."""
+        if not isinstance(snapshot, Snapshot):
+            snapshot = Snapshot.load(snapshot, roms)
+        machine = cls.__new__(cls)
+        machine._assemble(Engine(snapshot.roms, snapshot.model, Peripherals(), core))
+        machine.restore(snapshot)
+        return machine
+
+    def __reduce__(self) -> tuple[object, ...]:
+        arguments = self.snapshot(), None, self._engine.core_name
+        return type(self).from_snapshot, arguments, {"program": self.program, "seed": self.seed}
+
+    def copy(self) -> Self:
+        """An independent machine in the same state, whose disks are in memory."""
+        import copy
+
+        return copy.copy(self)
+
+    # In a notebook or at the prompt
+
+    def __repr__(self) -> str:
+        return f"<C64 {self.model.name.upper()} at {self.seconds:.2f} s>"
+
+    def _repr_png_(self) -> bytes:
+        return self.screen.png()

@@ -94,7 +94,8 @@ class Engine:
 
     @property
     def now(self) -> int:
-        return self.bus.clock.time_at(self.bus.cycles)
+        bus: Bus = self.bus
+        return bus.clock.time_at(bus.cycles)
 
     def after(self, seconds: float) -> int:
         """The time that it will be."""

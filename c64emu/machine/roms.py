@@ -22,6 +22,7 @@ class RomSet(NamedTuple):
     basic: bytes
     kernal: bytes
     chargen: bytes
+    name: str
     entries: tuple[int, ...] | None = None  # where programs may jump into our own ROMs; None for other sets
 
     @property
@@ -50,10 +51,10 @@ def own_roms() -> RomSet:
         entries = tuple(int(line, 16) for line in (BUILT / "entries.txt").read_text().split())
     except FileNotFoundError:
         raise C64Error("c64emu's ROMs are not built; run `pip install -e .` in the checkout") from None
-    return RomSet(basic, kernal, chargen, entries)
+    return RomSet(basic, kernal, chargen, "c64emu", entries)
 
 
-def read_rom(kind: str, files: list[Path]) -> bytes:
+def choose_file(kind: str, files: list[Path]) -> Path:
     named = [path for path in files if re.search(NAMES[kind], path.name, re.IGNORECASE)]
     if not named:
         raise InputError(f"no {kind} ROM (such as {kind}, {kind}.bin or {kind}-{USUAL[kind]}.bin)")
@@ -65,7 +66,7 @@ def read_rom(kind: str, files: list[Path]) -> bytes:
     )
     if len({path.read_bytes() for path in chosen}) > 1:
         raise InputError(f"several {kind} ROMs ({', '.join(path.name for path in chosen)}): keep one")
-    return chosen[0].read_bytes()
+    return chosen[0]
 
 
 def find_roms(folder: str | os.PathLike[str] | None) -> RomSet:
@@ -77,15 +78,17 @@ def find_roms(folder: str | os.PathLike[str] | None) -> RomSet:
         files = sorted(p for p in Path(folder).iterdir() if ROM_SUFFIX.fullmatch(p.suffix.lower()) and p.is_file())
         for kind in SIZES:
             try:
-                found.append(read_rom(kind, files))
+                found.append(choose_file(kind, files))
             except InputError as fault:
                 faults.append(str(fault))
+        if faults:
+            raise InputError(f"cannot use the ROMs in {folder}: {'; '.join(faults)}")
+        basic, kernal, chargen = (path.read_bytes() for path in found)
     except OSError as error:
         raise InputError(f"cannot read ROMs from {error.filename}: {error.strerror}") from None
-    if faults:
-        raise InputError(f"cannot use the ROMs in {folder}: {'; '.join(faults)}")
-    basic, kernal, chargen = found
-    return RomSet(basic, kernal, chargen, own_roms().entries if (basic, kernal) == own_roms()[:2] else None)
+    if (basic, kernal) == own_roms()[:2]:
+        return own_roms()._replace(chargen=chargen)
+    return RomSet(basic, kernal, chargen, ", ".join(path.name for path in found))
 
 
 @lru_cache(maxsize=4)

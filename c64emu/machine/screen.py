@@ -15,6 +15,7 @@ ROWS, COLUMNS = 25, 40
 CELLS = ROWS * COLUMNS
 CONTROL_1, MEMORY_POINTERS = 0x11, 0x18
 BITMAP_MODE = 0x20
+LOW_NYBBLE = bytes(range(16)) * 16
 PASSING_REGISTERS = (0x12, 0x13, 0x14, 0x19, 0x1E, 0x1F)  # the raster, the light pen, interrupts and collisions
 
 
@@ -54,7 +55,7 @@ class Screen:
     @property
     def colors(self) -> "NDArray[np.uint8]":
         """25 by 40 colours, 0 to 15."""
-        return grid(bytes(self._engine.memory[COLOR_AT : COLOR_AT + CELLS])) & 15
+        return grid(bytes(self._engine.memory[COLOR_AT : COLOR_AT + CELLS]).translate(LOW_NYBBLE))
 
     @property
     def text(self) -> str:

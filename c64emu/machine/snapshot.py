@@ -1,10 +1,65 @@
-"""A whole machine at one moment."""
+"""A whole machine at one moment, and the file that holds one: gzipped JSON, described in docs/snapshots.md."""
 
-from typing import NamedTuple
+import os
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from c64emu.machine.models import Model
-from c64emu.machine.roms import RomSet
-from c64emu.machine.state import State
+from c64emu.errors import InputError
+from c64emu.machine.models import MODELS, Model
+from c64emu.machine.roms import SIZES, RomSet, find_roms, traps_for
+from c64emu.machine.state import State, check_state
+from c64emu.storage import write_atomically
+
+FORMAT = "c64emu snapshot"
+VERSION = 1
+LARGEST = 16 << 20  # bytes of JSON; a full transcript and two disks take 7 MiB
+BYTES_KEY = "base64"
+
+
+def digest(roms: RomSet) -> str:
+    import hashlib
+
+    return hashlib.sha256(roms.basic + roms.kernal + roms.chargen).hexdigest()
+
+
+def describe(roms: RomSet) -> State:
+    """Our own ROMs go into the file, so that it still runs when they have changed. Others are only named."""
+    if roms.entries is None:
+        return {"name": roms.name, "sha256": digest(roms)}
+    return roms._asdict() | {"sha256": digest(roms)}
+
+
+def roms_for(described: State, offered: RomSet, path: object) -> RomSet:
+    if digest(offered) == described["sha256"]:
+        return offered
+    if "entries" not in described:
+        raise InputError(
+            f"{path} needs the ROM set {described['name']!r} (SHA-256 {described['sha256'][:12]}...); "
+            "give its folder with roms= or --roms"
+        )
+    roms = RomSet(described["basic"], described["kernal"], described["chargen"], "c64emu", tuple(described["entries"]))
+    if digest(roms) != described["sha256"] or tuple(map(len, roms[:3])) != tuple(SIZES.values()):
+        raise ValueError("its ROMs are damaged")
+    traps_for(roms.entries)  # refuses entries that are not addresses
+    return roms
+
+
+def read_document(path: str | os.PathLike[str]) -> Any:
+    import base64
+    import gzip
+    import json
+
+    try:
+        with gzip.open(path) as file:
+            text = file.read(LARGEST + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError("it is cut short, or another kind of file") from error
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(text) > LARGEST:
+        raise ValueError(f"it holds over {LARGEST >> 20} MiB")
+    return json.loads(text, object_hook=lambda item: base64.b64decode(item[BYTES_KEY]) if BYTES_KEY in item else item)
 
 
 class Snapshot(NamedTuple):
@@ -12,3 +67,35 @@ class Snapshot(NamedTuple):
     model: Model
     machine: State
     peripherals: State
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of a {self.model.name.upper()} C64 with the ROMs {self.roms.name!r}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        import base64
+        import gzip
+        import json
+
+        document = {"format": FORMAT, "version": VERSION} | self._asdict()
+        document |= {"roms": describe(self.roms), "model": self.model.name}
+        text = json.dumps(document, default=lambda data: {BYTES_KEY: base64.b64encode(data).decode()})
+        write_atomically(Path(path), gzip.compress(text.encode(), compresslevel=3, mtime=0))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], roms: str | os.PathLike[str] | RomSet | None = None) -> "Snapshot":
+        """`roms` is the folder of the ROM set that the snapshot was saved on, unless that was c64emu's own."""
+        offered = roms if isinstance(roms, RomSet) else find_roms(roms)
+        try:
+            document = read_document(path)
+            if document["format"] != FORMAT:
+                raise ValueError("it is another kind of file")
+            if document["version"] > VERSION:
+                raise InputError(f"{path} is a snapshot of version {document['version']}; upgrade c64emu to open it")
+            check_state(document["machine"])
+            needed = roms_for(document["roms"], offered, path)
+            return cls(needed, MODELS[document["model"]], document["machine"], document["peripherals"])
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            reason = f": {error}" if type(error) is ValueError else ""
+            raise InputError(f"{path} is not a whole c64emu snapshot{reason}") from None

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from c64emu.core.signals import COLOR_AT, RAM_SIZE
+from c64emu.core.signals import COLOR_AT, NEVER, RAM_SIZE
 from c64emu.machine.engine import Engine
 
 State = dict[str, Any]  # numbers, bytes, and more of the same
+ANY = range(-NEVER, NEVER + 1)
 COLOR_RAM = slice(COLOR_AT, COLOR_AT + 1024)
 
 
@@ -16,7 +17,7 @@ def saved_fields(part: Any) -> tuple[str, ...]:
 
 
 def take_part(part: Any) -> State:
-    state = {}
+    state: State = {}
     for name in saved_fields(part):
         value = getattr(part, name)
         if isinstance(value, int | float):
@@ -51,3 +52,31 @@ def put_state(engine: Engine, state: State) -> None:
     memory[:RAM_SIZE], memory[COLOR_RAM] = state["ram"], state["colors"]
     engine.transcript = bytearray(state["printed"])
     engine.core.refresh(engine.bus)
+
+
+def check_part(kind: Any, state: State) -> None:
+    fields = {name: field for name, field in kind.__dataclass_fields__.items() if field.metadata.get("saved", True)}
+    if state.keys() != fields.keys():
+        raise ValueError(f"the fields of its {kind.__name__} are wrong")
+    for name, field in fields.items():
+        value, about = state[name], field.metadata
+        if "part" in about:
+            check_part(about["part"], dict(value))
+        elif "length" in about:
+            if not isinstance(value, bytes) or len(value) != memoryview(field.default_factory()).nbytes:
+                raise ValueError(f"its {name} has the wrong size")
+        elif not isinstance(value, field.type | int) or (
+            field.type is int and int(value) not in about.get("range", ANY)
+        ):
+            raise ValueError(f"its {name} is out of range")
+
+
+def check_state(state: State) -> None:
+    """Raise ValueError unless state that comes from a file is fit for the core, which checks nothing."""
+    from c64emu.core.bus import Bus
+
+    check_part(Bus, dict(state["bus"]))
+    if [len(memoryview(state[name])) for name in ("ram", "colors")] != [RAM_SIZE, COLOR_RAM.stop - COLOR_RAM.start]:
+        raise ValueError("its memory has the wrong size")
+    if not isinstance(state["printed"], bytes):
+        raise ValueError("its transcript is not bytes")

@@ -10,9 +10,10 @@ import json
 import zlib
 from pathlib import Path
 
-from c64emu import C64
 from conformance.d64read import read_disk
 from conformance.notation import encode_keys, parse_row, show_output, show_row
+
+from c64emu import C64
 
 PAL_HZ = 985248
 PACE = (0.8, 1.2)
@@ -52,7 +53,7 @@ def step_faults(c64, step, timed):
         c64.run(seconds=step["seconds"] * 1.5 + 0.5)
     got, want = show_output(bytes(c64.printed[printed:]).replace(b"\n", b"")), step["output"]
     if got != want:
-        at = next((i for i, (a, b) in enumerate(zip(got, want)) if a != b), min(len(got), len(want)))
+        at = next((i for i, (a, b) in enumerate(zip(got, want, strict=False)) if a != b), min(len(got), len(want)))
         yield f"printed ...{got[max(0, at - 30) : at + 40]!r}, expected ...{want[max(0, at - 30) : at + 40]!r}"
     yield from screen_faults(c64, step)
 

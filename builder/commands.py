@@ -1,0 +1,46 @@
+"""The setuptools commands that build the ROMs and the core, and put the bundled programs in the package."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from setuptools import Extension
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+
+from builder.backend import lacks_compiler
+from builder.extension import MSVC_FLAGS, core_extension, write_source
+from builder.roms import BUILT, ROOT, build_roms
+
+NOT_SHIPPED = shutil.ignore_patterns("walker.bas", "__pycache__")  # the listing is its author's
+
+
+class BuildCore(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.inplace = True  # Python run in the checkout imports the package from there, however it was installed
+
+    def build_extension(self, ext: Extension) -> None:
+        linked = build_roms(BUILT)
+        stale = shutil.ignore_patterns("core.*")
+        shutil.copytree(BUILT, Path(self.get_ext_fullpath(ext.name)).parent, ignore=stale, dirs_exist_ok=True)
+        source = Path(self.build_temp, "core.pyx")
+        write_source(source, None if os.environ.get("C64EMU_TRANSLATE") == "0" else linked)
+        generated = core_extension(source)
+        ext.sources = generated.sources
+        ext.extra_compile_args = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else generated.extra_compile_args
+        if lacks_compiler():
+            zig = [sys.executable, "-m", "ziglang", "cc"]
+            self.compiler.set_executables(
+                compiler_so=[*zig, "-fPIC", "-fwrapv", "-DNDEBUG"], linker_so=[*zig, "-shared"]
+            )
+        super().build_extension(ext)
+
+
+class BuildPackage(build_py):
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            target = Path(self.build_lib, "c64emu", "programs")
+            shutil.copytree(ROOT / "programs", target, ignore=NOT_SHIPPED, dirs_exist_ok=True)
