@@ -14,7 +14,9 @@
 .alias binds_sign       7
 .alias binds_power      8
 
-.alias expression_stack_floor $3c   ; an expression is OUT OF MEMORY if the stack pointer is below this
+; OUT OF MEMORY, if the stack pointer is below these at the start of an expression and at an operator
+.alias expression_stack_floor   $43
+.alias operator_stack_floor     $4e
 
 ; Evaluate the expression that starts at the current character, or at the next.
 ; Out: the value; X = the character after the expression, where the text is; Y = 0.
@@ -26,10 +28,11 @@ evaluate_next:
 
 ; The same, but stop at an operator that binds no more tightly than A.
 evaluate_tighter:
-    pha
     tsx
     cpx #expression_stack_floor
     bcc _too_deep
+evaluate_right_side:
+    pha
     jsr call_operand_vector
 look_for_operator:
     `current_character
@@ -46,7 +49,7 @@ _maybe:
     bit value_type
     bmi _string
     pla
-    cmp _binding-token_plus,x
+    cmp operator_binding-token_plus,x
     bcs _done
     pha
     jmp apply_operator
@@ -56,10 +59,13 @@ _string:
     jmp concatenate
 _compared:
     pla
-    cmp _binding-token_plus,x
+    cmp operator_binding-token_plus,x
+    beq _mismatch           ; as on the original, A$ < B$ = 0 needs brackets
     bcs _done
     pha
     jmp compare_strings
+_mismatch:
+    jmp type_mismatch
 _too_deep:
     jmp out_of_memory
 call_operand_vector:
@@ -67,7 +73,6 @@ call_operand_vector:
 
 ; In the order of the tokens: + - * / ^ AND OR > = <
 operator_binding:
-_binding:
     .byte binds_sum, binds_sum, binds_product, binds_product, binds_power, binds_and, binds_or
     .byte binds_relation, binds_relation, binds_relation
 
@@ -85,6 +90,9 @@ _wait:
     jsr read_relation
     ldy #binds_relation
 _known:
+    tsx
+    cpx #operator_stack_floor
+    bcc _too_deep
     pha
     bit fac_extra
     bpl _rounded
@@ -105,8 +113,10 @@ _rounded:
     lda fac_exponent
     pha
     tya
-    jsr evaluate_tighter
+    jsr evaluate_right_side
     jmp combine_operands
+_too_deep:
+    jmp out_of_memory
 
 .section
 combine_operands:

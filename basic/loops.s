@@ -11,7 +11,7 @@
 .alias frame_text       cpu_stack+17    ; high byte first: the end of the FOR statement
 .alias for_frame_size   18
 .alias for_mark         $81
-.alias for_stack_floor  $50             ; FOR is OUT OF MEMORY if the stack pointer is below this
+.alias for_stack_floor  $52             ; FOR is OUT OF MEMORY if the stack pointer is below this
 
 ; Find the loop of the variable at `target`, looking no further than the innermost GOSUB.
 ; In: X = the stack pointer to start from. Out: Z set and X = the stack pointer that has the frame on top, or Z clear.

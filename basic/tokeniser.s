@@ -248,4 +248,6 @@ list_last_letter:
 _plain:
     jmp list_character
 _past_table:
+    lda #0
+    jsr chrout
     jmp syntax_error        ; the well-known guard against LIST: a shifted L after REM
