@@ -106,7 +106,7 @@ _next:
     adc found+1
     tax
     pla
-    `spend_y pace_array_passed
+    ldy #0
     beq _try                ; always
 _exists:
     lda array_mode
@@ -388,30 +388,32 @@ claim_array:
     jsr room_up_to
     `copy_word arrays_end, found
     `copy_word move_target_end, arrays_end
-    lda #0
-    sta pointer
     lda found
     clc
     adc relation
-    tay
-    ldx found+1
-    bcc _page
-_next_page:
-    inx
-_page:
-    stx pointer+1
+    sta pointer
+    lda found+1
+    adc #0
+    sta pointer+1
     lda #0
-_byte:
-    cpy arrays_end
-    beq _perhaps_end
-_clear:
+    tay
+    ldx element_index+1
+    beq _rest
+_page:
     sta (pointer),y
     iny
+    bne _page
+    inc pointer+1
+    dex
+    bne _page
+_rest:
+    ldy element_index
+    beq _done
+_byte:
+    dey
+    sta (pointer),y
     bne _byte
-    beq _next_page
-_perhaps_end:
-    cpx arrays_end+1
-    bne _clear
+_done:
     rts
 _too_large:
     jmp out_of_memory

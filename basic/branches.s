@@ -28,9 +28,10 @@ goto_number:
 ; Put the text just before the line whose number is in wanted_line.
 goto_line:
     jsr skip_line
-    `spend_x pace_goto
-    lda current_line+1      ; a line that is clearly further on is looked for from here
-    cmp wanted_line+1
+    lda current_line        ; a line that is further on is looked for from here
+    cmp wanted_line
+    lda current_line+1
+    sbc wanted_line+1
     bcs _from_start
     ldx text_pointer+1
     lda text_pointer

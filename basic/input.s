@@ -136,7 +136,6 @@ _variable:
     jsr find_variable
     sta target
     sty target+1
-    `spend_x pace_item
     jsr swap_texts
     jsr chrgot
     bne _item
@@ -229,7 +228,6 @@ _key:
     sta input_buffer+1
     jmp point_before_buffer
 _statement:
-    `spend_x pace_data_search
     jsr skip_statement
     `current_character
     bne _same_line

@@ -77,6 +77,7 @@ _keyword:
 _go:
     jmp go_statement
 _empty:
+    `spend_x pace_empty_statement
     rts
 
 ; In the order of the tokens.

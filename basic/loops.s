@@ -205,15 +205,13 @@ _bits:
 ; In: X = the place of the units bit in its mantissa.
 .section
 test_counted_loop:
-    txa                     ; pace: the original shifts the step that many places
-    and #7
-    tay
-    ldx count_pace,y
-    `spend_count
+    ldy count_pace-1,x      ; the original shifts the step that many places
+_wait:
+    dey
+    bne _wait
     tsx
     lda frame_limit+1,x
     bmi _ended
-    ldy #0
 _byte:
     lda frame_limit,x
     cmp (target),y

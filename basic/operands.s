@@ -49,7 +49,6 @@ _punctuation:
     cmp #'.
     bne _syntax
 _literal:
-    `spend_x pace_literal
     jmp parse_number
 _quoted:
     jmp string_literal

@@ -135,7 +135,6 @@ _column:
 ; Move one column on: a cursor movement on the screen, a space in a file. Keeps X; clobbers Y.
 .section
 print_gap:
-    `spend_y pace_gap
     lda #right_code
     ldy channel
     beq print_character

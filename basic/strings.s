@@ -137,7 +137,6 @@ _too_many:
 ; The operand in quotes, the first of which the text is on. The end of the line will do for the second.
 .section
 string_literal:
-    `spend_x pace_string_literal
     lda #1
     jsr advance_text
     lda text_pointer
@@ -201,10 +200,9 @@ _mismatch:
 store_string:
     lda target+1
     beq _clock
-    `spend_y pace_store_string
     lda descriptor+1
     beq _temporary
-    iny
+    ldy #1
     lda (descriptor),y
     cmp strings_start
     iny

@@ -206,9 +206,6 @@ _more:
     `spend_count
 _measured:
     tya
-    beq _done
-    tax
-    `spend_count
 
 ; Move the text on by A bytes. Keeps X and Y.
 advance_text:

@@ -86,7 +86,6 @@ _compare:
     eor variable_name
     beq _second
 _next:
-    `spend_y pace_variable_passed
     lda found
     clc
     adc #variable_size
@@ -132,9 +131,11 @@ find_named_variable:
     bcs _syntax
 find_checked_variable:
     jsr locate_variable
-    bcs _new
+    bcs make_variable
     rts
-_new:
+
+; Make the simple variable that locate_variable did not find. Out: its address, as locate_variable gives it.
+make_variable:
     jsr reserved_name
     bne _ordinary
     bcc _syntax
@@ -144,7 +145,6 @@ _new:
 _syntax:
     jmp syntax_error
 _ordinary:
-    `spend_x pace_new_variable
     lda #variable_size
     jsr room_after_arrays
     `copy_word arrays_start, found
@@ -202,7 +202,6 @@ _done:
 ; The value of a name that has no variable: the clock, the status, or else zero or an empty string.
 .section
 missing_variable:
-    `spend_x pace_missing
     jsr reserved_name
     beq _reserved
     lda #<empty_value
@@ -236,7 +235,13 @@ let_statement:
 
 ; The same, with the variable's first letter in A.
 assign:
-    jsr find_named_variable
+    cmp #'A
+    bcc _syntax
+    cmp #'Z+1
+    bcs _syntax
+    jsr locate_variable
+    bcc assign_to_address
+    jsr make_variable
 
 ; The same, with the variable found at A/Y and the text after its name.
 assign_to_address:
@@ -277,7 +282,7 @@ store_number:
     bpl _store_packed
 _store_integer:
     jsr fac_to_stored_integer
-    `spend_y pace_store_integer
+    ldy #0
     sta (target),y
     iny
     lda whole_number+1

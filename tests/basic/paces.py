@@ -1,6 +1,6 @@
 """Small programs that each repeat one kind of work, and how to time them in emulated cycles."""
 
-from differential.outcome import program_of
+from differential.outcome import CURSOR_HIDDEN, program_of
 
 TURNS = 40
 SETUP = 'a=1:b=2.5:c=300:d=7:k%=5:a$="hello":b$="the quick brown"+" fox":dim v(20),w%(9,9),s$(9),m(3,3,3)'
@@ -11,7 +11,7 @@ LINES = "\n".join(f"{number} rem" for number in range(3000, 6000, 50))
 STATEMENTS = r"""
 :|::::|rem|rem a longer remark, as programs have them|data 1,2,3,4,5,6,7,8,9,10|restore
 d=a|d=b|let d=a|d=1|d=123|d=53280|d=1.5|d=.25|d=z|d={$ff}|d=k%|k%=d|k%=1|k%=c|d = a + b|d=st|d=ti
-dd=a|ddddd=a|d=a+b|d=a-b|d=a*b|d=c/b|d=b^d*0|d=a+b+c+a|d=a*b+c*b|d=c-b*b/c|d=a+1|d=c*2|d=c/2|d=c*40+d*0
+dd=a|ddddd=a|d=a+b|d=a-b|d=a*b|d=c/b|d=b^b|d=c^2|d=a+b+c+a|d=a*b+c*b|d=c-b*b/c|d=a+1|d=c*2|d=c/2|d=c*40+d*0
 d=(a)|d=((a+b)*(c-a))|d=-a|d=-1|d=+a|d=not a|d=c and 255|d=c or a|d=a and a and a
 d=a<b|d=a>b|d=a=a|d=a<>b|d=a>=b|d=a<b and b<c|d=a>b or b>c
 if a then|if z then|if a>b then d=1|if a<b then d=1|if a=2 then print "a message that is never printed":d=1
@@ -27,7 +27,7 @@ restore:read d|restore:read d,d|restore:read d,d,c$|restore:read d,d,c$,c$|resto
 gosub 9010|gosub 2|on a gosub 9010|on 3 gosub 9010,9010,9010|on z goto 9000,9000|goto 30|go to 30|if a then 30
 if a goto 30|for j=1 to 1:next|for j=1 to 1:next j|for j=a to b step c:next|for j=1 to 10:next|for j=1 to 10:next j
 for j=10 to 1 step -1:next|for j=0 to 1 step .1:next|for j=1 to 20 step 2:next|for j=1 to 3:for l=1 to 3:next l,j
-for j=2 to 3:next|for j=4 to 7:next|for j=8 to 15:next|for j=16 to 31:next|for j=32 to 50:next|for j=64 to 80:next
+for j=2 to 3:next|for j=1 to 200:next|for j=4 to 7:next|for j=8 to 15:next|for j=16 to 31:next|for j=32 to 50:next|for j=64 to 80:next
 for j=128 to 148:next|for j=256 to 276:next|for j=512 to 532:next|for j=1024 to 1044:next|for j=2048 to 2068:next
 for j=4096 to 4116:next|for j=8192 to 8212:next|for j=20000 to 20020:next|for j=49152 to 49172:next
 print "{home}";|print "{home}"|print "{home}a line of some thirty characters"|print "{home}";a$;a$;a$
@@ -67,6 +67,10 @@ def cycles_of(c64, listing):
     c64.ram[631:635] = b"RUN\r"
     c64.ram[198] = 4
     began = c64.cycles
-    c64.run(cycles=1000)
-    c64.wait_idle()
+    c64.run(cycles=5000)
+    for step in (100_000, 5000, 250):
+        while c64.ram[CURSOR_HIDDEN] or c64.ram[198]:
+            running = c64.snapshot()
+            c64.run(cycles=step)
+        c64.restore(running)
     return c64.cycles - began
