@@ -26,5 +26,5 @@ def write_source(path: Path, linked: Linked | None = None) -> None:
 
 def core_extension(source: Path) -> Extension:
     extension = Extension("c64emu.built.core", [str(source)], extra_compile_args=FLAGS)
-    [compiled] = cythonize([extension], compiler_directives=DIRECTIVES, quiet=True)
-    return compiled
+    compiled: list[Extension] = cythonize([extension], compiler_directives=DIRECTIVES, quiet=True)
+    return compiled[0]

@@ -52,8 +52,8 @@ def hand_over(path: Path, function: str, pc: int | str | None = None) -> Text:
     return do(*stores, f"{function}(bus, {arguments} + {path.owed})", "return")
 
 
-def leave_if(condition: str, path: Path, pc: int | str, rest: Text, first: Text = Text()) -> Text:
-    return either(f"unlikely({condition})", first + hand_over(path, "leave", pc), rest)
+def leave_if(condition: str, path: Path, pc: int | str, rest: Text, first: tuple[str, ...] = ()) -> Text:
+    return either(f"unlikely({condition})", do(*first) + hand_over(path, "leave", pc), rest)
 
 
 def within_limit(path: Path, address: int, rest: Text) -> Text:

@@ -190,6 +190,8 @@ class Bus(Registers):
                 self.signal(READ_MATRIX)
         elif address >= CIA1_START and PRB < register <= TOD_HR and not masked:
             self.signal(READ_CLOCK)
+        elif address >> 8 == CIA2_START >> 8 and register == PRA:
+            self.serial.sense(now)
         value = self.peek_chip(address, now)
         if address < SID_START:
             self.vic.after_read(address & 63, now)
@@ -222,7 +224,7 @@ class Bus(Registers):
             return self.cia1.peek(register)
         if address < EXPANSION_START:
             if register == PRA:
-                return self.cia2.port_a() & 0x3F | self.serial.sense(now) & 0xC0
+                return self.cia2.port_a() & 0x3F | self.serial.levels()
             self.cia2.catch_up(now)
             return self.cia2.port_b() if register == PRB else self.cia2.peek(register)
         return OPEN_BUS

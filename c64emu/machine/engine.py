@@ -62,10 +62,12 @@ def load_core(name: str) -> Any:
 
 
 class Engine:
+    bus: "Bus"
+
     def __init__(self, roms: RomSet, model: Model, peripherals: Peripherals, core: str | None = None) -> None:
         self.core_name = core or os.environ.get("C64EMU_CORE") or "translated"
         self.core = load_core(self.core_name)
-        self.bus: Bus = self.core.Bus()
+        self.bus = self.core.Bus()
         self.memory = self.bus.memory  # a view into the bus, which must not outlive it
         self.peripherals = peripherals
         self.transcript = bytearray()  # the last of what was printed
@@ -94,8 +96,7 @@ class Engine:
 
     @property
     def now(self) -> int:
-        bus: Bus = self.bus
-        return bus.clock.time_at(bus.cycles)
+        return self.bus.clock.time_at(self.bus.cycles)
 
     def after(self, seconds: float) -> int:
         """The time that it will be."""
