@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from c64emu.errors import (
+    Breakpoint,
     C64Error,
     C64Warning,
     Halted,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "C64",
+    "Breakpoint",
     "C64Error",
     "C64Warning",
     "Disk",

@@ -33,5 +33,9 @@ class UnsupportedDriveCode(Halted):
     """A program tried to run code in the drive, which has no CPU here."""
 
 
+class Breakpoint(C64Error):
+    """A call that runs the machine came to a breakpoint before it was done. The machine can carry on from there."""
+
+
 class C64Warning(UserWarning):
     """Something was odd, and the run goes on."""

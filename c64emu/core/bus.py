@@ -156,7 +156,7 @@ class Bus(Registers):
     def jump_trapped(self, source: int, pointer: int, target: int, a: int) -> None:
         """A JMP or JSR, through `pointer` unless that is negative, goes to an address that is trapped."""
         if self.traps[target] & TRAP_OUTPUT:
-            self.signal(self.watch.note_output(self.memory, a))
+            self.signal(self.watch.note_output(self.memory, a, self.vic.registers[0x18] & 2))
         elif self.read_offset[target >> 12] and self.is_programs_jump(source, pointer):
             self.halt(UNSUPPORTED)
 

@@ -1,8 +1,9 @@
 """What the host learns of the guest without disturbing it. It relies only on what every ROM set has in common."""
 
+from array import array
 from dataclasses import dataclass
 
-from c64emu.core.native import byte_array, unsaved
+from c64emu.core.native import byte_array, int_array, unsaved
 from c64emu.core.signals import (
     ALWAYS_STOP,
     BUFFER_FULL,
@@ -12,11 +13,25 @@ from c64emu.core.signals import (
     READ_CLOCK,
     READ_HELD_KEY,
     READ_KEY_BUFFER,
+    TEXT_POINTER,
     VECTOR_TAKEN,
 )
 
 PRINTED_SIZE = 4096
 SCREEN_DEVICE = 3
+LOG_SIZE = 4096
+
+# BASIC's vectors, and the cell with the number of the line that it is running.
+ERROR_VECTOR = 0x300  # with the error's number in X, or with bit 7 set for a plain return to READY
+READY_VECTOR = 0x302
+STATEMENT_VECTOR = 0x308
+LINE_NUMBER = 0x39
+DIRECT_MODE = 0xFF00  # line numbers from here up
+
+# A statement's place is one number: its line, whether it is the line's first, and the address of the byte before it.
+LINE_SHIFT = 17
+STARTS_LINE = 0x10000
+NO_PLACE = DIRECT_MODE << LINE_SHIFT
 
 
 def event_of_read(address: int) -> int:
@@ -26,23 +41,56 @@ def event_of_read(address: int) -> int:
     return READ_KEY_BUFFER if address == KEY_COUNT else READ_HELD_KEY
 
 
+def statement_place(memory: bytearray) -> int:
+    """Before a line's first statement the text pointer is on the line number, which is 3 bytes past a zero."""
+    line = memory[LINE_NUMBER] | memory[LINE_NUMBER + 1] << 8
+    text = memory[TEXT_POINTER] | memory[TEXT_POINTER + 1] << 8
+    first: bool = memory[(text - 4) & 0xFFFF] == 0 and memory[(text - 1) & 0xFFFF] | memory[text] << 8 == line
+    return line << LINE_SHIFT | (STARTS_LINE if first else 0) | text
+
+
 @dataclass
 class Watch:
     events: int = unsaved(0)  # since the run began
     stop_on: int = unsaved(ALWAYS_STOP)
     printed: bytearray = byte_array(PRINTED_SIZE, saved=False)  # the host empties it after each run
     printed_count: int = unsaved(0)
+    lower_case: int = unsaved(0)  # not 0 if the last byte was printed in the second character set
     vector: int = unsaved(0)  # the pointer of the last VECTOR_TAKEN
 
-    def note_output(self, memory: bytearray, value: int) -> int:
-        """A byte has reached the default CHROUT. Gives an event, or 0."""
+    # BASIC's statements are seen only while the host has TRAP_VECTOR on their vector.
+    stepping: bool = unsaved(False)  # stop at each
+    break_lines: bytearray = byte_array(8192, saved=False)  # stop at the start of these lines, a bit for each
+    logging: bool = unsaved(False)
+    log: "array[int]" = int_array(LOG_SIZE, saved=False)  # a time and a place for each; the host empties it too
+    log_count: int = unsaved(0)
+
+    def note_output(self, memory: bytearray, value: int, lower_case: int) -> int:
+        """A byte has reached the default CHROUT. Gives an event, or 0.
+
+        A byte in another character set than the one before it ends the run, so the host knows the set of each.
+        """
         if memory[OUTPUT_DEVICE] != SCREEN_DEVICE:
             return 0
         self.printed[self.printed_count & (PRINTED_SIZE - 1)] = value
         self.printed_count += 1
-        return BUFFER_FULL if self.printed_count >= PRINTED_SIZE else 0
+        stop: bool = self.printed_count >= PRINTED_SIZE or lower_case != self.lower_case
+        self.lower_case = lower_case
+        return BUFFER_FULL if stop else 0
 
     def note_vector(self, memory: bytearray, pointer: int, now: int) -> int:
-        """The CPU has jumped through a pointer that has TRAP_VECTOR. Gives an event, or 0."""
-        self.vector = pointer
-        return VECTOR_TAKEN
+        """The CPU has jumped through a pointer that has TRAP_VECTOR. Gives events, or 0."""
+        place = statement_place(memory) if pointer == STATEMENT_VECTOR else NO_PLACE
+        events = 0
+        if self.logging:
+            self.log[self.log_count & (LOG_SIZE - 2)] = now
+            self.log[self.log_count & (LOG_SIZE - 2) | 1] = place
+            self.log_count += 2
+            if self.log_count >= LOG_SIZE:
+                events = BUFFER_FULL
+        line = place >> LINE_SHIFT
+        at_break: bool = place & STARTS_LINE != 0 and self.break_lines[line >> 3] >> (line & 7) & 1 != 0
+        if pointer != STATEMENT_VECTOR or at_break or (self.stepping and line < DIRECT_MODE):
+            self.vector = pointer
+            events |= VECTOR_TAKEN
+        return events

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from c64emu.core.signals import JIFFY_CLOCK, READ_KEY_BUFFER
+from c64emu.core.signals import JIFFY_CLOCK, KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
 from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
@@ -24,6 +25,8 @@ from c64emu.machine.typist import Typist
 
 if TYPE_CHECKING:
     from c64emu.drive import Disk
+    from c64emu.inspect.basic import Basic
+    from c64emu.inspect.cpu import Cpu
 
 PathLike = str | os.PathLike[str]
 DEFAULT_TIMEOUT = 600.0  # emulated seconds, as all timeouts are
@@ -159,6 +162,24 @@ class C64:
             searched = codes
             engine.advance(min(deadline, engine.after(LOOK_SECONDS)))
 
+    def wait_until(self, condition: Callable[[], object], timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Run until `condition()` is true. It is tried 20 times in an emulated second."""
+        engine, deadline = self._engine, self._engine.after(timeout)
+        while not condition():
+            if engine.now >= deadline:
+                raise self._timeout(f"the condition was still false after {timeout:g} emulated seconds")
+            engine.advance(min(deadline, engine.after(LOOK_SECONDS)))
+
+    def wait_key_wanted(self, timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Run until the guest has taken every key and looks for another, even if it goes on animating."""
+        engine, deadline, looks = self._engine, self._engine.after(timeout), READ_KEY_BUFFER | READ_HELD_KEY
+        self._finish_typing(deadline)
+        while engine.now < deadline:
+            seen = engine.advance(deadline, looks)
+            if seen & READ_HELD_KEY or (seen & READ_KEY_BUFFER and not engine.memory[KEY_COUNT]):
+                return
+        raise self._timeout(f"the program had not looked for a key after {timeout:g} emulated seconds")
+
     def every(self, seconds: float, action: Callable[[], object]) -> Task:
         """Call `action` at this interval of emulated time, whatever runs the machine, until `.cancel()`."""
         if not seconds > 0:
@@ -216,6 +237,15 @@ class C64:
         """How many queued keys are still to be typed."""
         return len(self._typist.queue)
 
+    def on_key_wanted(self, action: Callable[[], object]) -> ExitStack:
+        """Call `action` soon after the guest has looked for a key with none queued, until the result is closed."""
+
+        def monitor(events: int) -> None:
+            if events & (READ_KEY_BUFFER | READ_HELD_KEY) and not self._typist.queue:
+                action()
+
+        return self._engine.monitor(monitor)
+
     def cancel_keys(self) -> None:
         self._typist.clear()
 
@@ -270,6 +300,28 @@ class C64:
     def output(self) -> str:
         """`printed` as text."""
         return to_text(self.printed, self.screen.lower_case)
+
+    def on_output(self, action: Callable[[str], object]) -> ExitStack:
+        """Call `action` with each piece of text, in the character set that it was printed in, until closed."""
+        from c64emu.inspect.output import OutputStream
+
+        return self._engine.monitor(OutputStream(self._engine, action))
+
+    # Looking inside
+
+    @cached_property
+    def basic(self) -> "Basic":
+        """BASIC's variables, lines and stack, with breakpoints, stepping, a trace and a profile."""
+        from c64emu.inspect.basic import Basic
+
+        return Basic(self._engine, self.screen)
+
+    @cached_property
+    def cpu(self) -> "Cpu":
+        """The 6510's registers, with breakpoints, stepping and disassembly."""
+        from c64emu.inspect.cpu import Cpu
+
+        return Cpu(self._engine)
 
     # Snapshots
 

@@ -3,6 +3,7 @@
 import importlib
 import os
 from collections.abc import Callable, Generator
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from c64emu.core import signals
@@ -28,6 +29,7 @@ class Wait(NamedTuple):
 
 
 Steps = Generator[Wait, int, None]  # is sent all the events that happened while it slept
+Monitor = Callable[[int], None]  # is given the events of each run of the core, and may raise to end the call
 
 
 class Task:
@@ -73,6 +75,7 @@ class Engine:
         self.transcript = bytearray()  # the last of what was printed
         self.printed_total = 0
         self.tasks: list[Task] = []
+        self.monitors: list[Monitor] = []
         self.bus.traps[:] = traps_for(roms.entries)
         self.roms = roms
         self.install(roms, model)
@@ -112,6 +115,13 @@ class Engine:
         self.tasks.append(task := Task(steps))
         return task
 
+    def monitor(self, monitor: Monitor) -> ExitStack:
+        """Call it after each run of the core, until the result is closed."""
+        self.monitors.append(monitor)
+        removal = ExitStack()
+        removal.callback(self.monitors.remove, monitor)
+        return removal
+
     def advance(self, until: int, stop_on: int = 0, done: Callable[[], bool] | None = None) -> int:
         """Run until a time, one of some events, or a task has made `done` true. Gives all the events that happened."""
         seen = 0
@@ -129,6 +139,8 @@ class Engine:
                 for task in tuple(self.tasks):
                     task.offer(now, events)
                 self.tasks = [task for task in self.tasks if task.wait]
+            for monitor in tuple(self.monitors):
+                monitor(events)
             if now >= until or events & stop_on or (done and done()):
                 return seen
 

@@ -1,0 +1,160 @@
+"""`c64.cpu`: the 6510 seen from outside."""
+
+import operator
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from c64emu.core.control import STACK
+from c64emu.core.signals import BREAKPOINT, RAM_SIZE, TRAP_BREAK
+from c64emu.errors import Breakpoint, InputError, Timeout
+from c64emu.inspect.disassembly import Disassembled, disassemble
+from c64emu.machine.c64 import DEFAULT_TIMEOUT
+from c64emu.machine.engine import Engine
+
+FLAGS = "nv-bdizc"
+INTERRUPTS_OFF = 0x04
+RETURN_ADDRESS = 0xFFF6  # where `call` returns to: no ROM set has code there
+
+
+def checked(value: int, limit: int, what: str) -> int:
+    if not 0 <= operator.index(value) < limit:
+        raise InputError(f"{what} runs from 0 to {limit - 1}, so it cannot be {value}")
+    return int(value)
+
+
+class Register:
+    def __init__(self, limit: int = 0x100) -> None:
+        self.limit = limit
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, cpu: "Cpu", _: type) -> int:
+        return int(getattr(cpu._engine.bus, self.name)) if cpu else self  # type: ignore[return-value]
+
+    def __set__(self, cpu: "Cpu", value: int) -> None:
+        setattr(cpu._engine.bus, self.name, checked(value, self.limit, self.name.upper()))
+
+
+class Returned(NamedTuple):
+    """What a subroutine left in the registers, and how long it took with its RTS."""
+
+    a: int
+    x: int
+    y: int
+    p: int
+    cycles: int
+
+
+class Cpu:
+    """The registers can be read and set. While it has a breakpoint, the machine runs an instruction at a time."""
+
+    a, x, y, s = Register(), Register(), Register(), Register()
+    pc = Register(RAM_SIZE)
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._breakpoints: set[int] = set()
+        self._monitoring = ExitStack()
+        self._resuming = False
+
+    @property
+    def p(self) -> int:
+        """The status register."""
+        return int(self._engine.core.get_flags(self._engine.bus))
+
+    @p.setter
+    def p(self, value: int) -> None:
+        self._engine.core.set_flags(self._engine.bus, checked(value, 0x100, "P"))
+
+    @property
+    def flags(self) -> str:
+        """As "Nv-bdIzc": a capital for each that is set."""
+        return "".join(flag.upper() if self.p << bit & 0x80 else flag for bit, flag in enumerate(FLAGS))
+
+    def __repr__(self) -> str:
+        registers = f"a={self.a:02x} x={self.x:02x} y={self.y:02x} s={self.s:02x}"
+        return f"{self.instruction!s:31} {registers} {self.flags}"
+
+    @property
+    def instruction(self) -> Disassembled:
+        """The one that is next."""
+        return disassemble(self._engine.bus.inspect, self.pc)
+
+    def disassemble(self, address: int | None = None, count: int = 10) -> list[Disassembled]:
+        """Instructions as the CPU sees them, from an address or from PC."""
+        at, found = checked(self.pc if address is None else address, RAM_SIZE, "an address"), []
+        for _ in range(count):
+            found.append(instruction := disassemble(self._engine.bus.inspect, at))
+            at = (at + len(instruction.code)) % RAM_SIZE
+        return found
+
+    @property
+    def breakpoints(self) -> list[int]:
+        return sorted(self._breakpoints)
+
+    def break_at(self, *addresses: int) -> None:
+        """Stop before these instructions. `resume` and `step` return there, and any other call raises Breakpoint."""
+        self._set_breakpoints(self._breakpoints | {checked(at, RAM_SIZE, "an address") for at in addresses})
+
+    def clear_breakpoints(self, *addresses: int) -> None:
+        """With no addresses, all of them."""
+        self._set_breakpoints(self._breakpoints - set(addresses) if addresses else set())
+
+    def _set_breakpoints(self, addresses: set[int]) -> None:
+        bus = self._engine.bus
+        for address in addresses ^ self._breakpoints:
+            bus.traps[address] ^= TRAP_BREAK
+        self._breakpoints, bus.breaking = addresses, bool(addresses)
+        self._monitoring.close()
+        if addresses:
+            self._monitoring = self._engine.monitor(self._after_run)
+
+    def _after_run(self, events: int) -> None:
+        if events & BREAKPOINT and not self._resuming:
+            raise Breakpoint(f"stopped at the breakpoint at ${self.pc:04X}")
+
+    def _advance(self, until: int) -> bool:
+        """Whether it came to a breakpoint."""
+        self._resuming = True
+        try:
+            return bool(self._engine.advance(until, BREAKPOINT) & BREAKPOINT)
+        finally:
+            self._resuming = False
+
+    def step(self) -> Disassembled:
+        """Run one instruction, or enter an interrupt that is due, and give the instruction that is next."""
+        self._advance(self._engine.now + 1)
+        return self.instruction
+
+    def resume(self, timeout: float = DEFAULT_TIMEOUT) -> Disassembled:
+        """Run to a breakpoint, and give the instruction that is next."""
+        if not self._advance(self._engine.after(timeout)):
+            raise Timeout(f"the CPU came to no breakpoint in {timeout:g} emulated seconds; it is at ${self.pc:04X}")
+        return self.instruction
+
+    def run_to(self, address: int, timeout: float = DEFAULT_TIMEOUT) -> Disassembled:
+        """As `resume`, with one more breakpoint for this once."""
+        before = self._breakpoints
+        self.break_at(address)
+        try:
+            return self.resume(timeout)
+        finally:
+            self._set_breakpoints(before)
+
+    def call(self, address: int, a: int = 0, x: int = 0, y: int = 0, timeout: float = DEFAULT_TIMEOUT) -> Returned:
+        """Run a subroutine with interrupts off and no breakpoints, then put the registers back for the guest."""
+        registers = self.a, self.x, self.y, self.s, self.p, self.pc
+        breakpoints, began = self._breakpoints, self._engine.now
+        try:
+            for byte in (RETURN_ADDRESS - 1).to_bytes(2):
+                self._engine.memory[STACK + self.s] = byte
+                self.s = (self.s - 1) & 0xFF
+            self.a, self.x, self.y, self.p, self.pc = a, x, y, INTERRUPTS_OFF, address
+            self._set_breakpoints({RETURN_ADDRESS})
+            if not self._advance(self._engine.after(timeout)):
+                raise Timeout(f"the subroutine at ${address:04X} did not return in {timeout:g} emulated seconds")
+            return Returned(self.a, self.x, self.y, self.p, self._engine.now - began)
+        finally:
+            self._set_breakpoints(breakpoints)
+            self.a, self.x, self.y, self.s, self.p, self.pc = registers

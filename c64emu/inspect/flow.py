@@ -1,0 +1,96 @@
+"""Follows BASIC from statement to statement, by the jumps that it makes through its vectors."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TypeVar
+
+from c64emu.core.signals import TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.watch import ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
+from c64emu.errors import Breakpoint, Timeout
+from c64emu.inspect.ending import Ending, read_ending
+from c64emu.inspect.text import Statement, statement_at
+from c64emu.machine.engine import Engine
+
+NO_ERROR = 0x80
+T = TypeVar("T")
+LogReader = Callable[[bytes], object]  # is given the core's log: a 64-bit time and place for each statement
+
+
+class Flow:
+    """Keeps the core's traps set for just what is being watched."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.breakpoints: set[int] = set()
+        self.log_readers: list[LogReader] = []
+        self.ready_actions: list[Callable[[Ending], object]] = []
+        self.resuming = self.stepping = False
+        self.failing = False  # BASIC has raised an error since it was last at READY
+        self.stop: Statement | None = None  # the last one stopped at
+        self.stopped = False  # at a statement or at READY, in this call of `resume`
+        self.monitoring = ExitStack()
+
+    def listen(self, listeners: list[T], listener: T) -> ExitStack:
+        """Add to `log_readers` or `ready_actions`, until the result is closed."""
+        listeners.append(listener)
+        self.set_traps()
+        removal = ExitStack()
+        removal.callback(self.set_traps)
+        removal.callback(listeners.remove, listener)
+        return removal
+
+    def set_breakpoints(self, lines: set[int]) -> None:
+        bits = self.engine.bus.watch.break_lines
+        for line in lines ^ self.breakpoints:
+            bits[line >> 3] ^= 1 << (line & 7)
+        self.breakpoints = lines
+        self.set_traps()
+
+    def set_traps(self) -> None:
+        bus = self.engine.bus
+        bus.watch.stepping, bus.watch.logging = self.stepping, bool(self.log_readers)
+        statements = bool(self.breakpoints or self.log_readers or self.stepping)
+        endings = bool(self.log_readers or self.ready_actions or self.resuming)
+        for vector, wanted in ((STATEMENT_VECTOR, statements), (ERROR_VECTOR, endings), (READY_VECTOR, endings)):
+            bus.traps[vector] = bus.traps[vector] & ~TRAP_VECTOR | TRAP_VECTOR * wanted
+        self.monitoring.close()
+        if statements or endings:
+            self.monitoring = self.engine.monitor(self.after_run)
+
+    def resume(self, timeout: float, stepping: bool = False) -> Statement | None:
+        """Run to a breakpoint or, when stepping, to any statement. None if BASIC comes back to READY first."""
+        self.resuming, self.stepping, self.stopped = True, stepping, False
+        self.set_traps()
+        try:
+            self.engine.advance(self.engine.after(timeout), done=lambda: self.stopped)
+        finally:
+            self.resuming = self.stepping = False
+            self.set_traps()
+        if not self.stopped:
+            goal = "another statement" if stepping else "a breakpoint"
+            raise Timeout(f"BASIC did not come to {goal} or to READY in {timeout:g} emulated seconds")
+        return self.stop
+
+    def after_run(self, events: int) -> None:
+        engine, watch = self.engine, self.engine.bus.watch
+        if watch.log_count:
+            log, watch.log_count = bytes(watch.log[: watch.log_count]), 0
+            for reader in self.log_readers:
+                reader(log)
+        if not events & VECTOR_TAKEN:
+            return
+        if watch.vector == ERROR_VECTOR:
+            self.failing = engine.bus.x < NO_ERROR
+        elif watch.vector == READY_VECTOR:
+            self.at_ready()
+        else:
+            self.stop, self.stopped = statement_at(engine, statement_place(engine.memory), engine.now), True
+            if not self.resuming:
+                raise Breakpoint(f"stopped at the breakpoint on line {self.stop.line}")
+
+    def at_ready(self) -> None:
+        ending, self.failing = read_ending(self.engine, self.failing), False
+        if ending:  # storing a typed line also comes this way, but prints nothing
+            self.stop, self.stopped = None, True
+            for action in tuple(self.ready_actions):
+                action(ending)
