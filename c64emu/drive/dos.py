@@ -12,7 +12,7 @@ from c64emu.drive.disk import Disk
 from c64emu.drive.image import BLOCK_SIZE, Address
 from c64emu.drive.medium import Medium
 from c64emu.drive.memory import Memory
-from c64emu.drive.names import without_return
+from c64emu.drive.names import SAVE_CHANNEL, without_return
 from c64emu.drive.opening import open_channel
 from c64emu.drive.status import DosError, status_line
 from c64emu.drive.volume import Volume
@@ -25,7 +25,6 @@ CLOSE = 0xE0
 OPEN = 0xF0
 
 _LONGEST_COMMAND = 41
-_FIRST_ERROR = 20
 
 
 class Drive:
@@ -61,10 +60,10 @@ class Drive:
     @property
     def light(self) -> bool:
         """It is on while a file is open or an error has not been read."""
-        return bool(self.channels) or (self.code >= _FIRST_ERROR and self.code != status.DOS_VERSION)
+        return bool(self.channels) or self.has_failed
 
     def report(self, code: int, track: int = 0, sector: int = 0) -> None:
-        self.code = code
+        self.has_failed = False
         self.reply = status_line(code, track, sector)  # what is left to read from the command channel
 
     # The bus
@@ -84,10 +83,13 @@ class Drive:
         try:
             channel.write(data)
         except DosError as error:
-            self._fail(error)
             if isinstance(channel, Writer) and channel.has_overflowed:
+                self._fail(error)
+                self._warn_if_saving(secondary & 15)
                 self.channels.pop(secondary & 15).abandon()
                 self._store()
+            else:
+                self.report(*error.args)
 
     def unlisten(self, secondary: int) -> None:
         message, self.message = self.message, b""
@@ -127,6 +129,8 @@ class Drive:
         with self._reporting():
             self._begin(name)
             self.channels[number] = open_channel(self, number, name)
+        if self.has_failed:
+            self._warn_if_saving(number)
 
     def _obey(self, command: bytes) -> None:
         with self._reporting():
@@ -141,6 +145,8 @@ class Drive:
         self.medium.refresh()
 
     def _close(self, numbers: list[int]) -> None:
+        if not self.has_failed:
+            self.report(status.OK)
         closing = [self.channels.pop(number) for number in numbers if number in self.channels]
         for channel in closing:
             with self._reporting():
@@ -157,7 +163,7 @@ class Drive:
         try:
             self.medium.claim()
         except StorageError as error:
-            warnings.warn(f"nothing was saved: {error}", C64Warning, stacklevel=2)
+            warnings.warn(str(error), C64Warning, stacklevel=2)
             raise DosError(status.WRITE_PROTECT_ON, *address) from None
         if self.volume.has_foreign_format and not any_format:
             raise DosError(status.DOS_VERSION, *address)
@@ -176,11 +182,19 @@ class Drive:
         except DosError as error:
             self._fail(error)
         except StorageError as error:
-            self.report(status.WRITE_ERROR, *HEADER)
+            self._fail(DosError(status.WRITE_ERROR, *HEADER))
             warnings.warn(f"{error}; what was saved is only in memory so far", C64Warning, stacklevel=2)
 
     def _fail(self, error: DosError) -> None:
-        self.report(error.code, error.track, error.sector)
+        self.report(*error.args)
+        self.has_failed = True
+
+    def _warn_if_saving(self, channel: int) -> None:
+        """BASIC says READY after a SAVE that the drive refused, and only the light would tell."""
+        if channel == SAVE_CHANNEL:
+            hint = '; SAVE"@0:NAME",8 replaces a file' if self.reply == status_line(status.FILE_EXISTS) else ""
+            message = f"SAVE failed: drive {self.number} says {self.reply.decode().strip()}{hint}"
+            warnings.warn(message, C64Warning, stacklevel=2)
 
     def _store(self) -> None:
         with self._reporting():
@@ -216,7 +230,7 @@ class Drive:
             "image_as_saved": medium.saved if medium.has_changes else None,
             "write_protect": self.is_protected,
             "ram": bytes(self.memory.ram),
-            "status": self.code,
+            "has_failed": self.has_failed,
             "reply": self.reply,
             "message": self.message,
             "last_program": self.last_program,
@@ -230,7 +244,7 @@ class Drive:
         """A file on the host that has changed since the snapshot stays as it is, like a disk that was swapped in."""
         carries_on = self._restore_disk(state)
         self.memory.ram[:] = state["ram"]
-        self.code, self.reply, self.message = state["status"], state["reply"], state["message"]
+        self.has_failed, self.reply, self.message = state["has_failed"], state["reply"], state["message"]
         self.last_program = state["last_program"] if carries_on else None
         self.channels = {
             saved["channel"]: self._restore_channel(saved["kind"], saved["state"])
@@ -248,6 +262,7 @@ class Drive:
             self.write_protect = state["write_protect"]
             medium.load(image, saved)
             return True
+        medium.refresh()
         # Records written since the last commit count as saved, and so do files that the host failed to take.
         finished_work = medium.has_changes and not medium.volume.being_written and self.volume.image.contents != image
         if not finished_work and not medium.host_has_changed() and medium.saved in (saved, image):

@@ -69,7 +69,8 @@ def _open_listing(volume: Volume, text: bytes) -> Reader:
 
 def _usual_program(drive: "Drive") -> Entry:
     """LOAD"*" means the program last used, and at first the first one."""
-    programs = [entry for entry in drive.volume.entries() if entry.kind == Kind.PRG and entry.closed]
+    closed = [entry for entry in drive.volume.entries() if entry.closed]
+    programs = [entry for entry in closed if entry.kind == Kind.PRG or entry.slot == drive.last_program]
     if not programs:
         raise DosError(status.FILE_NOT_FOUND)
     return min(programs, key=lambda entry: entry.slot != drive.last_program)
@@ -119,7 +120,7 @@ def _check(volume: Volume, request: FileRequest, entry: Entry | None) -> None:
         raise DosError(status.FILE_EXISTS)
     elif entry.slot in volume.being_written or not (entry.closed or writes or request.mode in (RECOVER, APPEND)):
         raise DosError(status.WRITE_FILE_OPEN)
-    elif request.kind not in (None, entry.kind) or (writes and entry.kind == Kind.REL):
+    elif request.kind not in (None, entry.kind) or (entry.kind == Kind.REL and (writes or request.mode == APPEND)):
         raise DosError(status.FILE_TYPE_MISMATCH)
 
 

@@ -88,8 +88,10 @@ class RelativeFile:
             raise DosError(FILE_TOO_LARGE)
         try:
             while True:
-                if len(blocks) > len(sides) * _BLOCKS_PER_SIDE_SECTOR:
-                    sides.append(self.volume.map.take_next(blocks[-1]))
+                # The drive works one block ahead, so it has taken that one by the time it needs a further side sector.
+                indexed = len(sides) * _BLOCKS_PER_SIDE_SECTOR
+                if len(blocks) > indexed + (bool(sides) and len(blocks) < needed):
+                    sides.append(self.volume.map.take_next(blocks[indexed]))
                 elif len(blocks) < needed:
                     blocks.append(self.volume.map.take_next(blocks[-1]))
                 else:
