@@ -69,7 +69,7 @@ error_messages:
     .byte "UNDEF'D FUNCTIO", 'N|last_letter
     .byte "VERIF", 'Y|last_letter
     .byte "LOA", 'D|last_letter
-    .byte "BREA", 'K|last_letter
+    .byte "BREAK", 0, blank_code|last_letter
 
 ; Programs patch the prompt in a copy of the ROM.
 .section at $A369

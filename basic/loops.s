@@ -167,6 +167,7 @@ count_loop:
     lda frame_step,x
     bpl _any_step
     lda (target),y
+    sta fac_exponent        ; IF with a string for its condition goes by what is left here
     sbc #exponent_bias+1
     cmp #16
     bcs _any_step

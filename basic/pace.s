@@ -12,6 +12,7 @@
 .alias pace_true            130     ; a comparison that holds
 .alias pace_second_sign     50      ; as in <>
 .alias pace_subscript       660
+.alias pace_short_subscript 1000    ; one that is a single letter
 .alias pace_later_subscript 40      ; on top of that, for each subscript but the first
 .alias pace_element         295     ; finding an element, once the subscripts are known
 .alias pace_line_digit      45

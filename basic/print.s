@@ -163,6 +163,9 @@ print_unsigned:
 print_text:
     sta pointer
     sty pointer+1
+    ldx next_temporary      ; the original needs a temporary for this, so POKE 22,35 hides LIST's line numbers
+    cpx #temporaries_end
+    bcs _no_temporary
     `spend_y pace_print_text
     dey
 _measure:
@@ -191,3 +194,6 @@ _character:
     bne _character
 _done:
     rts
+_no_temporary:
+    bne _done
+    jmp too_complex

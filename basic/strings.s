@@ -112,7 +112,7 @@ finish_string:
 push_temporary:
     ldx next_temporary
     cpx #temporaries_end
-    bcs _too_many
+    beq too_complex
     lda string_length
     sta 0,x
     lda string_address
@@ -121,16 +121,17 @@ push_temporary:
     sta 2,x
     stx descriptor
     stx last_temporary
-    txa
-    adc #descriptor_size
-    sta next_temporary
+    inx
+    inx
+    inx
+    stx next_temporary
     ldy #0
     sty descriptor+1
     sty fac_extra
     dey
     sty value_type
     rts
-_too_many:
+too_complex:
     ldx #error_too_complex
     jmp raise_error
 

@@ -185,11 +185,11 @@ _wanted:
 list_character:
     jsr chrout
     cmp #quote_code
-    bne _next_byte
+    bne list_next_byte
     lda text_mode
     eor #$ff
     sta text_mode
-_next_byte:
+list_next_byte:
     iny
     beq _finished
     lda (found),y

@@ -56,7 +56,8 @@ class Writer:
 
     def element(self, names, depth):
         name = self.pick(names)
-        return f"{name}({','.join(self.small(bound, depth - 1) for bound in ARRAYS[name])})"
+        subscripts = (self.small(bound, depth - 1) if self.between(0, 5) else "q" for bound in ARRAYS[name])
+        return f"{name}({','.join(subscripts)})"
 
     def small(self, most, depth):
         """An expression that is nearly always from 0 to `most`."""
@@ -136,6 +137,7 @@ class Writer:
     def statement(self):
         return self.one_of(
             *[self.assignment] * 5,
+            lambda: f"q={self.pick([0, 0.2, 0.7, 1, 1.5, 2, 2.9])}",
             lambda: "print " + self.several(self.print_item, 2, "") + self.one_of(self.number, self.string, str),
             lambda: f"read {self.number_place()},{self.string_place()}:restore",
             lambda: f"get {self.place()}",
@@ -222,11 +224,13 @@ def many_strings(writer):
 
 def big_arrays(writer):
     name = writer.pick(["z", "z%", "z$"])
-    bounds = [writer.pick([0, 1, 2, 7, 20, 41, 254, 255, 256, 700]) for _ in range(writer.between(1, 3))]
+    bounds = [writer.pick([0, 1, 2, 7, 20, 41, 254, 255, 256, 700, 5000]) for _ in range(writer.between(1, 3))]
     lines = [f"1 dim {name}({','.join(map(str, bounds))})"]
     for number in range(2, 9):
-        where = ",".join(str(writer.pick([bound, writer.between(0, bound + (number > 6))])) for bound in bounds)
-        lines.append(f"{number} {name}({where})={writer.text() if '$' in name else number}:q{number}=1")
+        first, *rest = (writer.pick([bound, writer.between(0, bound + (number > 6))]) for bound in bounds)
+        where = ",".join([writer.pick(["x", "(x)"]), *map(str, rest)])
+        first = writer.pick([first, first + 0.5, *([-0.5, -1, 32767, 32768] if number == 8 else [])])
+        lines.append(f"{number} x={first}:{name}({where})={writer.text() if '$' in name else number}:q{number}=1")
     return Session("\n".join(lines), "run\n")
 
 
