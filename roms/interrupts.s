@@ -42,7 +42,6 @@ _tape:
     bne _motor_may_change
     lda #0
     sta tape_motor_lock
-    `spend_x 6                      ; pace
     jmp irq_keyboard_only
 _motor_may_change:
     jsr switch_tape_motor
@@ -133,7 +132,7 @@ _counted:
     lda jiffy_clock
     cmp #jiffies_per_day/$10000
     bcs _late
-    `spend_x 16                     ; pace
+    `spend_x 21                     ; pace
     beq sample_stop_key             ; always
 _late:
     jsr wrap_clock

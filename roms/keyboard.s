@@ -18,7 +18,6 @@ scan_keyboard:
     ldx cia1_port_b
     inx
     bne _some_key
-    `spend_x 6                      ; pace
     lda #no_character
     jmp accept_key
 _some_key:
@@ -27,7 +26,7 @@ _some_key:
 _next_row:
     sta cia1_port_a
     pha
-    `spend_x 170                    ; pace, and time for the lines to settle
+    `spend_x 115                    ; pace, and time for the lines to settle
     lda cia1_port_b
     eor #$ff
     beq _row_done

@@ -7,9 +7,9 @@ delete_character:
     jsr cursor_left
     bcc _done
     jsr point_at_line_colors
-_close_gap:
     cpy last_column
     beq _blank
+_close_gap:
     iny
     lda (color_line),y
     tax
@@ -19,7 +19,9 @@ _close_gap:
     txa
     sta (color_line),y
     iny
-    jmp _close_gap
+    cpy last_column
+    bne _close_gap
+    beq _blank                      ; always
 
 ; INST: open a gap at the cursor. A line of one row grows if it must; a full line stays as it is. Clobbers A, X, Y.
 insert_blank:

@@ -26,12 +26,6 @@
 .alias reverse_bit          $80     ; of a screen code
 .alias lower_case_bit       $02     ; of vic_memory
 
-; A control code and its routine, which gets the code in A and the cursor's column in Y, with Z to match.
-.macro control_action
-    .byte _1
-    .word _2-1
-.macend
-
 ; Show the character in A at the cursor, or obey it if it is a control code.
 ; Keeps A, X and Y, clears C and enables interrupts.
 ;
@@ -52,14 +46,14 @@ write_to_screen:
     cmp #$40
     bcs _letter
     cmp #blank_code
-    bcc _control
+    bcc _control_code
     cmp #quote_code
     bne _show
     jsr toggle_quote_mode
     bne _show                       ; always
 _shifted:
     cmp #$a0
-    bcc _control
+    bcc _control_code
     cmp #pi_code
     bne _graphic
     lda #pi_graphic_code
@@ -67,10 +61,32 @@ _graphic:
     and #$3f
     ora #$40
     bne _show                       ; always
-_control:
+_return:
+    jsr start_new_line
+    jmp _finish
+_control_code:
+    and #$7f                        ; with or without SHIFT
+    cmp #return_code
+    beq _return
+    ldx quote_mode
+    bne _literal
+    ldx insert_count
+    bne _literal
+_obey:
     jsr obey_control_code
-    bcc _finish
-    lda editor_byte                 ; it shows as a reversed letter or, if shifted, a reversed graphic
+    jmp _finish
+_literal:
+    ldx insert_count                ; the code shows as a reversed letter or, if shifted, a reversed graphic,
+    ldy editor_byte                 ; but DEL acts outside an inserted gap, and INST outside quotes
+    bpl _unshifted
+    ldx quote_mode
+_unshifted:
+    cmp #delete_code
+    bne _shown
+    cpx #0
+    beq _obey
+_shown:
+    tya
     bpl _show_reversed
     ora #$40
     bne _show_reversed              ; always
@@ -103,7 +119,7 @@ _advance:
     cpy #2*screen_columns-1
     beq _at_edge
     inc cursor_column
-    `spend_x 100                    ; pace
+    `spend_x 105                    ; pace
 _finish:
     lda insert_count
     beq _restore
@@ -118,6 +134,7 @@ _restore:
     cli
     rts
 _at_edge:
+    `spend_x 60                     ; pace
     jsr advance_over_edge
     jmp _finish
 
@@ -130,100 +147,86 @@ toggle_quote_mode:
     lda #quote_code
     rts
 
-; Carry out control code A and clear C, or set C if it is to be shown instead. Clobbers A, X, Y.
-; Inside quotes only RETURN and DEL act; in an inserted gap only RETURN and, outside quotes, INST.
+; Carry out the control code in editor_byte, other than RETURN. A is the same without SHIFT. Clobbers A, X, Y.
+; The commonest codes come in pairs, with and without SHIFT. Their routines get the cursor's column in Y.
 .section
 obey_control_code:
-    ldx #0
-    cmp #return_code
-    beq _found
-    cmp #shift_return_code
-    beq _found
-    cmp #insert_code
-    beq _unless_quoted
-    ldy insert_count
-    bne _show
-    cmp #delete_code
-    beq _search
-_unless_quoted:
-    ldy quote_mode
-    bne _show
+    ldx #_routines-_codes-1
 _search:
-    inx
-    inx
-    inx
-    ldy control_actions,x
-    beq _other
-    cmp control_actions,x
-    bne _search
+    cmp _codes,x
+    beq _found
+    dex
+    bpl _search
+    jmp obey_setting_code
 _found:
-    jsr _act
-    clc
-    rts
-_other:
-    jsr choose_color
-    clc
-    rts
-_show:
-    sec
-    rts
-_act:
-    lda control_actions+2,x
-    pha
-    lda control_actions+1,x
-    pha
     lda editor_byte
+    asl
+    txa
+    rol
+    asl
+    tax
+    lda _routines+1,x
+    pha
+    lda _routines,x
+    pha
     ldy cursor_column
     rts
+_codes:
+    .byte delete_code, home_code, reverse_on_code, down_code, right_code
+_routines:                          ; less one, for RTS
+    .word delete_character-1, insert_blank-1
+    .word home_key-1, clear_screen-1
+    .word reverse_on-1, reverse_off-1
+    .word cursor_down-1, cursor_up-1
+    .word cursor_right-1, cursor_left-1
 
 .section
-control_actions:
-    `control_action return_code, start_new_line
-    `control_action right_code, cursor_right
-    `control_action down_code, cursor_down
-    `control_action reverse_on_code, reverse_on
-    `control_action left_code, cursor_left
-    `control_action reverse_off_code, reverse_off
-    `control_action home_code, home_cursor
-    `control_action up_code, cursor_up
-    `control_action delete_code, delete_character
-    `control_action insert_code, insert_blank
-    `control_action clear_code, clear_screen
-    `control_action lower_case_code, use_lower_case
-    `control_action upper_case_code, use_upper_case
-    `control_action lock_charset_code, lock_charset
-    `control_action unlock_charset_code, unlock_charset
-    .byte 0
+home_key:
+    `spend_x 165                    ; pace
+    jmp home_cursor
 
 .section
+reverse_on:
+    lda #reverse_on_code
+    bne _set                        ; always
 reverse_off:
     lda #0
-reverse_on:
+_set:
     sta reverse_flag
+    `spend_x 155                    ; pace
     rts
 
+; Carry out the code in editor_byte if it picks a colour or a character set, or locks the set. Clobbers A, X.
 .section
-use_lower_case:
+obey_setting_code:
+    lda editor_byte
+    cmp #lower_case_code
+    beq _lower_case
+    cmp #upper_case_code
+    beq _upper_case
+    cmp #lock_charset_code
+    beq _lock
+    cmp #unlock_charset_code
+    beq _unlock
+    jmp choose_color
+_lower_case:
     lda #lower_case_bit
     ora vic_memory
-    bne _set                        ; always
-use_upper_case:
+    bne _set_charset                ; always
+_upper_case:
     lda #$ff-lower_case_bit
     and vic_memory
-_set:
+_set_charset:
     sta vic_memory
+    `spend_x 140                    ; pace
     rts
-
-.section
-lock_charset:
-    lda #$80
-    ora charset_locked
-    bne _set                        ; always
-unlock_charset:
-    lda #$7f
-    and charset_locked
-_set:
-    sta charset_locked
+_unlock:
+    clc                             ; for locking, the comparison has set it
+_lock:
+    php
+    asl charset_locked
+    plp
+    ror charset_locked
     rts
 
 ; If A is the code of a colour, make that the text colour. Keeps A and Y; X is the colour, or $FF.

@@ -60,7 +60,7 @@ _next_row:
 clear_row:
     jsr point_at_row
     jsr point_at_line_colors
-    `spend_y 600                    ; pace
+    `spend_y 625                    ; pace
     ldy #screen_columns-1
     lda text_color
 _colors:
@@ -107,6 +107,7 @@ copy_row:
     sta source_colors+1
     jsr point_at_row
     `point_at_colors
+    `spend_y 40                     ; pace
     ldy #screen_columns-1
 _copy:
     lda (source_row),y

@@ -15,6 +15,7 @@ load_file:
 load_or_verify:
     lda #0
     sta io_status
+    ldy secondary_address
     jsr check_program_file
     bcs _failed
     jsr announce_search
@@ -106,10 +107,9 @@ start_save:
 save_by_vector:
     jmp (save_vector)
 save_file:
+    ldy #save_channel
     jsr check_program_file
     bcs _failed
-    lda #save_channel
-    sta secondary_address
     jsr open_on_bus
     bcs _failed
     ldy #saving_text-kernal_messages
@@ -155,6 +155,7 @@ break_off_transfer:
     rts
 
 ; Clear C if the current file can hold a program, and otherwise fail as OPEN does. Clobbers A, X, Y.
+; On the serial bus, Y becomes its secondary address.
 .section
 check_program_file:
     lda #no_device_number
@@ -164,6 +165,7 @@ check_program_file:
     lda #illegal_device_number
     cpx #first_serial_device
     bcc _refuse
+    sty secondary_address
     lda #no_file_name_number
     ldx file_name_length
     beq _refuse

@@ -215,7 +215,7 @@ send_bits:
     lda #8
     sta bit_count
 _next_bit:
-    `spend_x 26
+    `spend_x 21
     clc
     lda cia2_port_a
     bpl _done                       ; a listener has pulled DATA out of turn
@@ -290,8 +290,8 @@ _wait_for_bit_end:
     bvs _wait_for_bit_end
     dex
     bne _wait_for_bit
-    `spend_x 11
     jsr pull_data
+    `spend_x 90                     ; pace
     pla
     tax
     bit io_status

@@ -43,8 +43,8 @@ def play(session, folder, roms):
         c64.wait_idle()
         start = len(c64.printed)
         for keys in session.steps:
-            c64.type(keys)
-            c64.wait_idle(timeout=120)
+            c64.queue_keys(keys, when_asked=True)  # typed ahead, CTRL could be down during a scroll, and stall it
+            c64.wait_idle(timeout=600)
             yield visible_state(c64) | {"printed": bytes(c64.printed[start:])}
 
 

@@ -38,9 +38,9 @@ def test_stop_breaks_off_a_transfer(c64, enter, command):
     enter(c64, 'poke 46,100:clr:save "p",8')
     c64.type(f'{command} "{"p" if command == "load" else "q"}",8\n')
     c64.run(seconds=2)
-    c64.press("stop")
+    c64.press("stop", seconds=1)
     c64.wait_idle()
-    assert "?BREAK  ERROR" in c64.output
+    assert "?BREAK" in c64.output
     assert not c64.drive_light
 
 

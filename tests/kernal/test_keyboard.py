@@ -5,7 +5,7 @@ import pytest
 from c64emu import C64
 from c64emu.machine.matrix import CHORDS, KEYS, MODIFIERS
 
-KEY_BUFFER, KEY_COUNT, HELD_KEY, SHIFT_KEYS, REPEAT_MODE, COLUMN, VIDEO_MEMORY = 631, 198, 197, 653, 650, 211, 53272
+KEY_BUFFER, KEY_COUNT, REPEAT_MODE, COLUMN, VIDEO_MEMORY = 631, 198, 650, 211, 53272
 FOREVER = [0x4C, 0x00, 0xC0]  # JMP $C000
 
 
@@ -44,11 +44,10 @@ def test_highest_of_several_keys_counts(c64):
 
 
 def test_cells_show_what_is_held(c64):
-    with c64.hold("ctrl", "rshift", "j"):
-        c64.run(seconds=0.05)
-        assert (c64.ram[HELD_KEY], c64.ram[SHIFT_KEYS]) == (34, 5)
-    c64.run(seconds=0.05)
-    assert (c64.ram[HELD_KEY], c64.ram[SHIFT_KEYS]) == (64, 0)
+    c64.type("wait 653,4:print peek(197);peek(653):wait 653,4,4:print peek(197);peek(653)\n")
+    c64.run(seconds=0.1)
+    c64.press("ctrl", "rshift", "j", seconds=0.2)
+    assert c64.output.split()[-5:] == ["34", "5", "64", "0", "READY."]
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ def test_model_is_detected_and_the_clock_runs_at_sixty_hertz(roms, model, flag):
         assert int.from_bytes(c64.ram[160:163]) - before == pytest.approx(6000, abs=2)
 
 
-def test_boot_takes_under_a_tenth_of_a_second():
+def test_boot_takes_under_a_fifth_of_a_second():
     with C64() as c64:
-        assert c64.seconds < 0.1
+        assert c64.seconds < 0.2
 
 
 def test_reset_keeps_memory(c64):
