@@ -101,7 +101,9 @@ _second:
     iny
     txa
     eor (found),y
-    bne _next
+    beq value_of_found
+    dey
+    beq _next               ; always
 
 ; Out: the address of the value of the variable at `found`, in A/Y and variable_address; C clear.
 value_of_found:
