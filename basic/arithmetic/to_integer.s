@@ -175,22 +175,30 @@ fac_to_signed_word:
         bcs _large
         bit fac_sign
         bmi _negative
-        jmp magnitude_to_word
+_zero:  jmp magnitude_to_word
 _large: `call_with compare_packed, constant_lowest_integer
         bne _refuse
         ldx fac_exponent
-_negative:
-        jsr fraction_of_fac
-        sta fraction_bits
-        jsr magnitude_to_word
-        `spend_x 40
-        cpx fraction_bits       ; a fraction makes it one lower
+_negative:                      ; the floor is the whole part of a hair less than the magnitude, with every bit inverted
         txa
-        sbc fac_mantissa+3
+        beq _zero
+        lda fac_mantissa+2
+        ora fac_mantissa+3
+        ora fac_extra
+        bne _invert
+        lda fac_mantissa+1
+        bne _lower
+        dec fac_mantissa
+_lower: dec fac_mantissa+1
+_invert:
+        jsr magnitude_to_word
+        `spend_x 60
+        tya
+        eor #$ff
         sta fac_mantissa+3
         tay
-        txa
-        sbc fac_mantissa+2
+        lda fac_mantissa+2
+        eor #$ff
         sta fac_mantissa+2
         rts
 _refuse:
