@@ -53,7 +53,7 @@ subtract_packed:
 ; FAC = ARG - FAC.
 subtract:
         lda fac_sign
-        eor #$80
+        eor #$ff
         sta fac_sign
         jmp add
 

@@ -33,7 +33,7 @@ negate:
         lda fac_exponent
         beq _done
         lda fac_sign
-        eor #$80
+        eor #$ff
         sta fac_sign
 _done:  rts
 

@@ -10,10 +10,11 @@ signed_byte_to_fac:
 
 ; FAC = the signed integer with its high byte in A and its low byte in Y.
 signed_word_to_fac:
-        sta fac_sign
         tax
-        bpl _magnitude
-        `spend_x 60
+        bpl unsigned_word_to_fac
+        `spend_x 65
+        dex
+        stx fac_sign
         dey                     ; -n is n-1 with every bit turned over
         cpy #$ff
         bne _invert
@@ -25,13 +26,14 @@ _invert:
         tay
         txa
         eor #$ff
-        jmp _magnitude
+        ldx #0
+        beq _magnitude
 
 ; FAC = the unsigned integer with its high byte in A and its low byte in Y.
 unsigned_word_to_fac:
-        lsr fac_sign
-_magnitude:
         ldx #0
+        stx fac_sign
+_magnitude:
         stx fac_mantissa+2
         stx fac_mantissa+3
         stx fac_extra

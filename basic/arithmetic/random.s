@@ -7,10 +7,13 @@
 ; FAC = RND(FAC), which also becomes the seed. Clobbers ARG, A, X and Y.
 ; A positive argument scrambles the seed, a negative one scrambles itself, and zero reads CIA 1's timer and clock.
 rnd_function:
-        lda fac_exponent
+        jsr sign_of_fac
+; The same, with the argument's sign in the flags.
+rnd_by_sign:
         beq _from_clock
-        bit fac_sign
         bmi _scramble
+; FAC = RND(1).
+next_random:
         `call_with load_fac, rnd_seed
         `call_with multiply_packed, constant_rnd_multiplier
         `call_with add_packed, constant_rnd_addend
@@ -28,7 +31,7 @@ _to_fraction:
         sta fac_extra
         lda #exponent_bias
         sta fac_exponent
-        `spend_x 45
+        `spend_x 30
         stx fac_sign
         jsr normalise
         ldx #<rnd_seed

@@ -169,6 +169,11 @@ def test_from_integers(rom):
         assert rom.call("unsigned_long_to_fac", cells={FAC + 1: (n * n).to_bytes(4)}).fac == model.from_integer(n * n)
 
 
+@pytest.mark.parametrize(("high", "sign"), [(1, 0), (0xFE, 0xFF)])
+def test_an_integer_fills_the_whole_sign_cell(rom, high, sign):
+    assert rom.call("signed_word_to_fac", a=high, y=0x23).memory[FAC + 5] == sign
+
+
 def test_parsing(rom):
     def ours(text):
         cells = {TEXT: f"{text},".encode(), TEXT_POINTER: TEXT.to_bytes(2, "little")}

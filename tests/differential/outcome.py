@@ -30,7 +30,10 @@ def variables_in(ram, start, end):
 def arrays_in(ram, start, end):
     arrays = []
     while start < end:
-        first, after = start + 5 + 2 * ram[start + 4], start + max(int.from_bytes(ram[start + 2 : start + 4], "little"), 7)
+        first, after = (
+            start + 5 + 2 * ram[start + 4],
+            start + max(int.from_bytes(ram[start + 2 : start + 4], "little"), 7),
+        )
         name, elements = ram[start : start + 2], ram[first:after]
         values = [(at, comparable(name, elements[at : at + 5])) for at in range(0, len(elements), 5)]
         arrays.append((ram[start:first].hex(), [(at, value) for at, value in values if value.strip("0")]))

@@ -19,7 +19,23 @@ RELATIONS = ["<", "=", ">", "<>", "<=", ">=", "><", "=<", "= >"]
 # GO is here because the original takes GO( for a function, and jumps to no routine at all.
 UNSAFE = {"GO", "POKE", "PEEK", "SYS", "WAIT", "USR", "LOAD", "SAVE", "VERIFY", "OPEN"}
 WORDS = [keyword.lower() for keyword in KEYWORDS if keyword not in UNSAFE]
-DEBRIS = [*WORDS, *'(),;:"$%#.e ', *"(),;:", "0", "1", "256", "-1", "1e38", "99999", "a", "a$", "k%", "v(", "st", "{$ff}"]
+DEBRIS = [
+    *WORDS,
+    *'(),;:"$%#.e ',
+    *"(),;:",
+    "0",
+    "1",
+    "256",
+    "-1",
+    "1e38",
+    "99999",
+    "a",
+    "a$",
+    "k%",
+    "v(",
+    "st",
+    "{$ff}",
+]
 ANSWERS = ["1", "-2.5", "3e2", "", " 7 8", "hello", '"a,b"', '"open', '"x"y', "4:5", "12x", ".", "40000", "a b "]
 LEXEME = re.compile(r'"[^"]*"|\{.*?\}|[a-z]+[0-9]?[$%]?|\d+|.')
 
