@@ -42,8 +42,9 @@ home_cursor:
     ldy #0
     sty cursor_row
     sty cursor_column
-; Work out the cursor's logical line from cursor_row. Clobbers A, X.
-; cursor_column comes in as a column of that row, and leaves as a column of the line.
+; Work out the cursor's logical line from cursor_row. Clobbers A, X, Y.
+; cursor_column comes in as a column of that row, and leaves as a column of the line. C must not become set here:
+; BASIC programs hand the flags from one PLOT to the next, and it would turn their moves into reads.
 place_cursor:
     ldx cursor_row
 _find_start:
@@ -57,13 +58,15 @@ _find_start:
     bpl _find_start
 _at_start:
     jsr point_at_row
-    lda #$ff
+    lda #screen_columns-1
 _measure:
-    clc
-    adc #screen_columns
     inx
     ldy row_table,x
-    bpl _measure
+    bmi _measured
+    clc
+    adc #screen_columns
+    jmp _measure
+_measured:
     sta last_column
     jmp point_at_line_colors
 
@@ -189,10 +192,7 @@ cursor_left:
     tya
     beq _previous_line
     cpy #screen_columns
-    beq _row_starts
-    cpy #2*screen_columns
     bne _step
-_row_starts:
     dec cursor_row
 _step:
     dey

@@ -183,6 +183,8 @@ open_row_below:
     stx new_row
     cpx #screen_rows
     bcs _at_bottom
+; The same with the blank row given in new_row. Programs call this to scroll down.
+open_new_row:
     ldx #screen_rows-1
 _push_down:
     cpx new_row

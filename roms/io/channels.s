@@ -6,9 +6,9 @@ select_input:
     txa
     jsr recall_file_afresh
     bcc _not_open
-    tax
     cmp #first_serial_device
     bcc _select
+    tax
     jsr bus_talk
     lda secondary_address
     bpl _with_secondary
@@ -17,12 +17,12 @@ select_input:
 _with_secondary:
     jsr send_talk_secondary
 _addressed:
+    txa
     bit io_status
     bpl _select
     jmp report_no_device
 _select:
-    stx input_device
-    txa
+    sta input_device
     clc
     rts
 _not_open:
@@ -35,10 +35,10 @@ select_output:
     txa
     jsr recall_file_afresh
     bcc _not_open
-    tax
     beq _keyboard
     cmp #first_serial_device
     bcc _select
+    tax
     jsr bus_listen
     lda secondary_address
     bpl _with_secondary
@@ -47,12 +47,12 @@ select_output:
 _with_secondary:
     jsr send_listen_secondary
 _addressed:
+    txa
     bit io_status
     bpl _select
     jmp report_no_device
 _select:
-    stx output_device
-    txa
+    sta output_device
     clc
     rts
 _keyboard:

@@ -73,7 +73,7 @@ _done:
 recall_file_afresh:
     ldx #0
     stx io_status
-; Make open file A the current one, as if by SETLFS, and return its device in A and its place in X.
+; Make open file A the current one, as if by SETLFS, and return its device in A, with Z to match, and its place in X.
 ; Clears C if it is not open. Keeps Y.
 recall_file:
     jsr find_file

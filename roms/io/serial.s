@@ -9,7 +9,7 @@
 ;   4. The talker pulls CLOCK, and within a millisecond the listeners pull DATA to acknowledge.
 ;
 ; While the computer pulls ATN every device listens, and the bytes are commands. All routines here keep X and Y,
-; report trouble in io_status, and enable interrupts when they are done.
+; report trouble in io_status, and return with C clear and interrupts enabled.
 
 .alias atn_out      $08             ; bits of cia2_port_a: a 1 pulls the line low
 .alias clock_out    $10
@@ -120,6 +120,7 @@ _wait:
     lda #status_no_device
     jmp abandon_transfer
 _taken:
+    clc
     cli
     rts
 
@@ -202,13 +203,13 @@ _wait_for_listeners:
     pla
     tax
     lda #status_write_timeout|status_read_timeout
-    bcc _failed
+    bcs _failed
     cli
     rts
 _failed:
     jmp abandon_transfer
 
-; Clock out the bits of held_byte, and set C if the listeners acknowledge them. Clobbers A, X.
+; Clock out the bits of held_byte, and clear C if the listeners acknowledge them. Clobbers A, X.
 .section
 send_bits:
     jsr pull_clock
@@ -216,7 +217,7 @@ send_bits:
     sta bit_count
 _next_bit:
     `spend_x 21
-    clc
+    sec
     lda cia2_port_a
     bpl _done                       ; a listener has pulled DATA out of turn
     ror held_byte
@@ -235,13 +236,13 @@ _set:
     bne _next_bit
     `spend_x 21
     ldx #96                         ; a millisecond, in turns of this loop
-    sec
+    clc
 _wait_for_acknowledge:
     bit cia2_port_a
     bpl _done
     dex
     bne _wait_for_acknowledge
-    clc
+    sec
 _done:
     rts
 

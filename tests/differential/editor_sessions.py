@@ -17,7 +17,9 @@ class Session:
 
 def burst(rng, returns=("\n", "{sret}")):
     """One key, often repeated far enough to reach the edge of a row, a line or the screen."""
-    group = rng.choices([TEXT, MOVES, EDITS, MODES, returns, ['"'], ["{home}"], ["{clr}"]], [30, 30, 14, 6, 10, 4, 3, 1])
+    group = rng.choices(
+        [TEXT, MOVES, EDITS, MODES, returns, ['"'], ["{home}"], ["{clr}"]], [30, 30, 14, 6, 10, 4, 3, 1]
+    )
     key = rng.choice(group[0])
     return key * (rng.choice(LENGTHS) if group[0] in (TEXT, MOVES, EDITS) else 1)
 
@@ -45,14 +47,23 @@ def typing(rng):
 
 def editor_statement(rng):
     row, column = rng.choice([0, 1, 23, 24, rng.randrange(25)]), rng.choice([0, 39, rng.randrange(40)])
+    entry = 217 + max(row, 1)  # in the table of rows
     return rng.choice(
         [
             f"print chr$({rng.randrange(256)});",
             f"print chr$({rng.randrange(256)});",
             f"poke 214,{row}:poke 211,{column}:sys {rng.choice([58640, 58732])}",
             f"poke 781,{row}:poke 782,{column}:poke 783,0:sys 65520",
+            f"poke 781,{row}:poke 782,{column}:sys 65520",
             f"poke 214,{min(row, 23)}:print",
-            f"poke 211,{column}",
+            f"poke 214,{row}:print:print",
+            f"poke 211,{column + 40}:print",
+            'print:print "{home}{down}{left}{inst}":poke 218,160',  # the usual way to scroll down
+            f"print:poke 677,{entry - 217}:sys 59777:poke {entry},peek({entry}) or 128:sys 58726",
+            f"poke {entry},peek({entry}) or 128:sys 58726",
+            f"poke 780,{rng.randrange(256)}:poke 781,{rng.randrange(16)}:sys 59923",
+            "print:if peek(213)=39 then sys 59749:print",
+            f"if peek(211)<40 then poke 211,{column}",  # from a second row, it could lead the cursor off the screen
             f"poke {rng.choice([199, 212, 216, 658])},{rng.randrange(3)}",
             f"poke 646,{rng.randrange(16)}",
             f"poke 781,{row}:sys 59903:print",
@@ -88,7 +99,7 @@ def reading(rng):
 
 def kernal_call(rng):
     """A SYS to a file call with its registers set, which then logs its carry, any error number, and ST."""
-    file, device = rng.randrange(13), rng.choice([0, 3, 3, 8, 8])
+    file, device = rng.choice([rng.randrange(4), rng.randrange(13)]), rng.choice([0, 3, 3, 8, 8])
     secondary = rng.choice([2, 3, 15, 255] if device == 8 else [0, 7, 255])
     name = rng.choice(["", "i", "f,s,w", "f,s,r", "none"])
     return rng.choice(
@@ -96,6 +107,9 @@ def kernal_call(rng):
             f'n$="{name}":gosub 9100:a={file}:x={device}:y={secondary}:s=65466:gosub 9000:s=65472:gosub 9000',
             f'n$="{name}":gosub 9100:a={file}:x={device}:y={secondary}:s=65466:gosub 9000:s=65472:gosub 9000',
             f"a={file}:s=65475:gosub 9000",
+            f"a={rng.choice([4, 8, 9])}:s=65457:gosub 9000:a=111:s=65427:gosub 9000:a=73:s=65448:gosub 9000:"
+            "s=65454:gosub 9000",
+            "a=8:s=65460:gosub 9000:a=111:s=65430:gosub 9000:s=65445:gosub 9000:print peek(780):s=65451:gosub 9000",
             f"x={file}:s=65478:gosub 9000:s=65508:gosub 9000:sys 65484",
             f"x={file}:s=65481:gosub 9000:a={rng.randrange(64, 91)}:s=65490:gosub 9000:sys 65484",
             f"a={rng.choice([0, 64, 128, 192])}:s=65424:gosub 9000",
