@@ -27,3 +27,9 @@ def data_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("C64EMU_PATH", raising=False)
     monkeypatch.setenv("C64EMU_DOWNLOAD", "off")
     return tmp_path / "data"
+
+
+@pytest.fixture(params=["own", "original"])
+def roms(request):
+    """What to give as `roms=`: each ROM set in turn."""
+    return request.getfixturevalue("original_roms") if request.param == "original" else None

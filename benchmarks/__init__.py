@@ -1,0 +1,1 @@
+"""Times c64emu beside its peers: `python -m benchmarks --help`."""

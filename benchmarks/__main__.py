@@ -1,0 +1,76 @@
+"""Prints how many times faster c64emu is than each peer, as a ratio of median CPU times from this one run."""
+
+import statistics
+from pathlib import Path
+
+import click
+
+from benchmarks import jobs
+from benchmarks.interfaces import interface_times
+from benchmarks.jobs import Job
+from benchmarks.runners import CbmBasic, Ours, Vice
+
+EXISTING = click.Path(exists=True, path_type=Path)
+Runner = Ours | Vice | CbmBasic
+
+
+def medians(job: Job, runners: dict[str, Runner], repeats: int) -> dict[str, float]:
+    """The runners take turns, so that a busy moment slows them alike."""
+    rounds = [{name: runner.seconds(job) for name, runner in runners.items()} for _ in range(repeats)]
+    return {name: statistics.median(times[name] for times in rounds) for name in runners}
+
+
+def row(name: str, cells: list[str]) -> None:
+    click.echo(f"{name:40}" + "".join(f"{cell:>14}" for cell in cells))
+
+
+def table(work: list[Job], runners: dict[str, Runner], pairs: dict[str, tuple[str, str]], repeats: int) -> list[list[float]]:
+    """Print a row for each job: every runner's time, then the ratio of each pair that is there."""
+    pairs = {title: pair for title, pair in pairs.items() if set(pair) <= runners.keys()}
+    click.echo()
+    row("", [f"{name} ms" for name in runners] + list(pairs))
+    ratios = []
+    for job in work:
+        times = medians(job, runners, repeats)
+        ratios.append([times[peer] / times[ours] for peer, ours in pairs.values()])
+        row(job.name, [f"{time * 1000:.1f}" for time in times.values()] + [f"{ratio:.1f}x" for ratio in ratios[-1]])
+    return ratios
+
+
+@click.command(help=__doc__)
+@click.option("--x64", type=EXISTING, help="VICE's x64 program.")
+@click.option("--cbmbasic", type=EXISTING, help="The cbmbasic program.")
+@click.option("--roms", type=EXISTING, help="A folder with Commodore's ROMs, to time c64emu on those too.")
+@click.option("--walker", type=EXISTING, help="Walker's listing or article.")
+@click.option("--repeats", default=5, show_default=True, type=click.IntRange(1))
+def main(x64: Path | None, cbmbasic: Path | None, roms: Path | None, walker: Path | None, repeats: int) -> None:
+    whole: dict[str, Runner] = {"ours": Ours()}
+    if x64:
+        whole["x64"] = Vice(x64)
+    runners = dict(whole)
+    if roms:
+        runners["--roms"] = Ours(roms)
+    if cbmbasic:
+        runners["cbmbasic"] = CbmBasic(cbmbasic)
+    pairs = {"x64/ours": ("x64", "ours"), "x64/--roms": ("x64", "--roms"), "cbmbasic/ours": ("cbmbasic", "ours")}
+
+    ratios = table(([jobs.walker_training(walker)] if walker else []) + jobs.pace_jobs(), runners, pairs, repeats)
+    for title, summary in (("geometric mean", statistics.geometric_mean), ("least", min)):
+        row(title, [""] * len(runners) + [f"{summary(column):.1f}x" for column in zip(*ratios, strict=True)])
+
+    others = [
+        jobs.assembled("machine code in RAM", "machine_code.s"),
+        jobs.assembled("sprites, collisions, raster interrupt", "sprites.s"),
+        *([jobs.walker_state(walker)] if walker else []),
+        jobs.large_load(),
+        jobs.READY,
+    ]
+    table(others, whole, pairs, repeats)
+
+    click.echo()
+    row("", ["ours ms"])
+    for name, seconds in interface_times(repeats):
+        row(name, [f"{seconds * 1000:.3f}"])
+
+
+main()

@@ -1,0 +1,1 @@
+def interface_times(r): return []

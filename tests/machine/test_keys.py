@@ -1,0 +1,112 @@
+import random
+
+import pytest
+from running import started
+
+from c64emu import C64, InputError, Timeout
+from c64emu.machine.matrix import CHORDS
+
+RECORDER = """
+10 p=16384
+20 get a$:if a$="" then 20
+30 poke p,asc(a$):p=p+1:goto 20
+"""
+# It scrolls, uses the disk, and turns the interrupt off for longer than any key would be down.
+RESTLESS = """
+10 poke 56,64:clr:p=16384:open 2,8,2,"log,s,w"
+20 get a$:if a$="" then 20
+30 poke p,asc(a$):p=p+1:print p
+40 if (p and 7)=0 then print#2,p
+50 if (p and 63)=0 then poke 56333,127:for t=1 to 300:next:poke 56333,129
+60 goto 20
+"""
+
+
+def test_every_code_that_a_key_gives(roms):
+    codes = bytes(code for code in sorted(CHORDS) if code not in (0, 3, 131, 255))
+    c64 = started("1 poke 657,128" + RECORDER, roms=roms)
+    c64.type(codes + b"\xff")
+    c64.wait_idle()
+    assert c64.ram[16384 : 16385 + len(codes)] == codes + b"\xde"
+
+
+def test_ten_thousand_keys_arrive_once_each(roms):
+    keys = bytes(random.Random(5).choices(b"AAAB12 \xc1\x11\x1d\x0d!\xa1", k=10_000))
+    c64 = started(RESTLESS, roms=roms)
+    c64.type(keys)
+    c64.wait_idle()
+    assert c64.ram[16384:26384] == keys
+    assert c64.screen.text.split()[-1] == "26384"
+
+
+def test_letters_are_typed_as_the_screen_shows_them(roms):
+    c64 = C64(roms=roms)
+    c64.type('{clr}PRINT "Ab";chr$(14)\n')
+    c64.wait_idle()
+    c64.type("Ab")
+    c64.wait_idle()
+    assert c64.screen.text.split() == ["print", '"ab";chr$(14)', "ab", "ready.", "Ab"]
+
+
+@pytest.mark.parametrize("keys", [b"a", b"\xe0", "{nonsense}", "é"])
+def test_keys_that_do_not_exist_are_refused_before_any_is_typed(keys):
+    c64 = C64()
+    with pytest.raises(InputError):
+        c64.type((b"A" if isinstance(keys, bytes) else "a") + keys)
+    assert c64.pending_keys == 0
+
+
+def test_typing_gives_up_when_nothing_is_read():
+    c64 = started("10 goto 10")
+    with pytest.raises(Timeout, match="2 keys were still to be typed"):
+        c64.type("abcdefghijkl", timeout=5)
+    assert (c64.ram[198], c64.pending_keys) == (10, 0)
+
+
+def test_a_program_that_never_empties_the_buffer_still_gets_every_key(roms):
+    c64 = started("10 k=peek(197):if k=64 then 10\n20 n=n+1:poke 251,n:wait 197,64:goto 10", roms=roms)
+    c64.wait_idle()
+    c64.queue_keys("a" * 15, when_asked=True)
+    c64.wait_idle()
+    assert c64.ram[251] == 15
+
+
+def test_keys_typed_when_asked_outlast_a_flush(roms):
+    c64 = started('10 for t=1 to 900:next:poke 198,0:input a$:print a$;"!"', roms=roms)
+    c64.queue_keys("hello\n", when_asked=True)
+    c64.wait_for("hello!", timeout=5)
+    assert c64.pending_keys == 0
+
+
+@pytest.mark.parametrize("how", [lambda c64: c64.type("{stop}"), lambda c64: c64.press("run/stop")])
+def test_run_stop_breaks(roms, how):
+    c64 = started("10 a=2^.3:goto 10", roms=roms)
+    c64.run(seconds=1)
+    how(c64)
+    c64.wait_idle(timeout=2)
+    assert "break in 10" in c64.screen
+
+
+def test_run_stop_with_restore_rescues_the_machine(roms):
+    c64 = started("10 poke 53280,0:wait 2,0", roms=roms)
+    c64.run(seconds=1)
+    c64.press("stop", "restore")
+    c64.wait_idle(timeout=2)
+    assert (c64.screen.text.split(), c64.memory[53280] & 15) == (["READY."], 14)
+
+
+def test_held_keys_and_joysticks(roms):
+    c64 = C64(roms=roms)
+    with c64.hold("shift", "a"):
+        c64.run(seconds=0.1)
+        assert (c64.ram[197], c64.ram[653]) == (10, 1)
+    c64.joystick("up", "fire")
+    c64.run(seconds=0.1)
+    assert (c64.ram[197], c64.ram[653], c64.memory[56320] & 31) == (64, 0, 14)
+    c64.joystick()
+    c64.joystick("left", port=1)
+    assert (c64.memory[56320] & 31, c64.memory[56321]) == (31, 251)
+    with pytest.raises(InputError, match="no key 'hyper'"):
+        c64.hold("hyper")
+    with pytest.raises(InputError, match="no 'north'"):
+        c64.joystick("north")

@@ -1,0 +1,87 @@
+import pytest
+from running import started
+
+from c64emu import Timeout
+
+WORK = "5 for t=1 to 3000:next:poke 251,7\n"
+WAITS = {
+    "READY": "10 end",
+    "INPUT": "10 input a$",
+    "GET": '10 get a$:if a$="" then 10',
+    "WAIT": "10 wait 198,1",
+    "PEEK": "10 if peek(197)=64 then 10",
+    "the joystick": "10 wait 56320,16,16",
+    "GET with the cursor on": '10 poke 204,0\n20 get a$:if a$="" then 20',
+    "GET while stirring RND": '10 r=rnd(1):c=c+1:get a$:if a$="" then 10',
+    "GET between pauses": '10 for t=1 to 400:next:get a$:if a$="" then 10',
+    "GET while drawing the same again": '10 print "{home}press a key":get a$:if a$="" then 10',
+    "GET with garbage": '10 get a$:if asc(a$+chr$(0))=0 then 10',
+}
+NEVER_WAITS = {
+    "a loop": "10 goto 10",
+    "a game": "10 get a$:poke 1024,i:i=i+1 and 255:goto 10",
+    "a clock": '10 get a$:print "{home}";ti$:goto 10',
+    "a slow counter": "10 get a$:c=c+1:if c<100 then 10\n20 c=0:poke 53280,peek(53280)+1 and 15:goto 10",
+    "a blink between looks": "10 poke 1024,42:for t=1 to 200:next:poke 1024,32:for t=1 to 200:next:get a$:goto 10",
+    "a sprite": "10 poke 53269,1\n20 get a$:poke 53248,i:i=i+1 and 255:goto 20",
+    "a bitmap": "10 poke 53265,59:poke 53272,24\n20 get a$:poke 9000,i:i=i+1 and 255:goto 20",
+    "scrolling the same line": '10 print "y":get a$:goto 10',
+    "work that can be interrupted": '10 for i=1 to 30:s=s+sqr(i):next:get a$:if a$="" then 10',
+}
+
+
+@pytest.mark.parametrize("name", WAITS)
+def test_idle(roms, name):
+    c64 = started(WORK + WAITS[name], roms=roms)
+    began = c64.seconds
+    c64.wait_idle()
+    assert c64.ram[251] == 7
+    assert c64.seconds - began < 7
+
+
+@pytest.mark.parametrize("name", NEVER_WAITS)
+def test_never_idle(roms, name):
+    with pytest.raises(Timeout, match="still busy after 20 emulated seconds"):
+        started(NEVER_WAITS[name], roms=roms).wait_idle(timeout=20)
+
+
+def test_a_few_looks_before_work_are_not_waiting(roms):
+    c64 = started("1 get a$:get a$:for i=1 to 20:get a$:next\n" + WORK, roms=roms)
+    c64.wait_idle()
+    assert c64.ram[251] == 7
+
+
+def test_keys_in_the_buffer_are_dealt_with_first(roms):
+    c64 = started('10 get a$:if a$="" then 10\n20 for t=1 to 2000:next:print a$;:goto 10', roms=roms)
+    c64.type("abc")
+    c64.wait_idle()
+    assert "abc" in c64.screen
+
+
+def test_a_short_timeout_is_enough_for_a_program_that_already_waits():
+    c64 = started(WAITS["GET while stirring RND"])
+    c64.wait_idle(timeout=0.5)
+    assert "ready" not in c64.screen
+
+
+def test_wait_for_finds_text_in_either_case_and_across_rows():
+    c64 = started(WORK + '10 print spc(35)"over the edge"')
+    c64.wait_for("Over The Edge")
+    assert c64.ram[251] == 7
+
+
+def test_a_timeout_shows_the_screen():
+    with pytest.raises(Timeout, match=r"(?s)'goodbye' did not appear in 2 emulated seconds.*HELLO"):
+        started('10 print "hello"').wait_for("goodbye", timeout=2)
+
+
+def test_every_keeps_time_whatever_runs_the_machine():
+    c64, times = started(WORK), []
+    began = c64.seconds
+    ticking = c64.every(0.5, lambda: times.append(round(c64.seconds - began, 3)))
+    c64.run(seconds=1.2)
+    c64.type("abc")
+    c64.run(seconds=0.9)
+    ticking.cancel()
+    c64.run(seconds=2)
+    assert times == [0.5, 1.0, 1.5, 2.0]
