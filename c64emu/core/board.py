@@ -26,7 +26,7 @@ def reset(bus: Bus) -> None:
     bus.serial.reset()
     bus.update_stalls(bus.cycles, now)
     bus.update_cia2_pins(now)
-    bus.irq = bus.nmi = bus.nmi_pending = False
+    bus.irq = bus.nmi = bus.nmi_pending = bus.in_handler = False
     bus.halted = 0
     bus.i = 1
     bus.s = 0xFD
@@ -83,6 +83,7 @@ def take_interrupt(bus: Bus, vector: int) -> None:
     load_registers(r, bus)
     interrupt(r, bus, vector, 0)
     r.cycles += INTERRUPT_CYCLES
+    bus.in_handler = True
     store_registers(r, bus)
 
 

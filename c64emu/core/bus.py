@@ -77,6 +77,7 @@ class Bus(Registers):
     nmi: bool = False
     nmi_pending: bool = False
     unmasked_at: int = -3  # the CPU's count when CLI or PLP last cleared I
+    in_handler: bool = False  # from an interrupt until I is cleared
     halted: int = 0  # JAMMED or UNSUPPORTED, until a reset
 
     deadline: int = unsaved(0)  # the earliest of the chips' deadlines and the end of the run
@@ -140,6 +141,7 @@ class Bus(Registers):
     def unmask(self, cycles: int) -> None:
         """I was cleared. A waiting interrupt is taken after one more instruction."""
         self.unmasked_at = cycles
+        self.in_handler = False
         if self.irq:
             self.limit = min(self.limit, cycles + 1)
 
@@ -177,18 +179,18 @@ class Bus(Registers):
 
     # Trapped accesses
 
-    def read_trapped(self, address: int, cycles: int, masked: int) -> int:
+    def read_trapped(self, address: int, cycles: int) -> int:
         if not self.is_chip(address):
-            if address < IO_START and not masked:
+            if address < IO_START and not self.in_handler:
                 self.signal(event_of_read(address))
             return self.peek(address)
         now = self.clock.now(cycles)
         register = address & 15
         if address >> 8 == CIA1_START >> 8 and register <= PRB:
             self.keyboard.before_read(now)
-            if not masked:
+            if not self.in_handler:
                 self.signal(READ_MATRIX)
-        elif address >= CIA1_START and PRB < register <= TOD_HR and not masked:
+        elif address >= CIA1_START and PRB < register <= TOD_HR and not self.in_handler:
             self.signal(READ_CLOCK)
         elif address >> 8 == CIA2_START >> 8 and register == PRA:
             self.serial.sense(now)
@@ -206,7 +208,7 @@ class Bus(Registers):
 
     def read_dummy(self, address: int, cycles: int) -> None:
         if self.is_chip(address):
-            self.read_trapped(address, cycles, 1)
+            self.read_trapped(address, cycles)
 
     def peek_chip(self, address: int, now: int) -> int:
         register = address & 15

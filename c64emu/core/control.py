@@ -95,6 +95,7 @@ def rts(r: Registers, bus: Bus) -> None:
 def rti(r: Registers, bus: Bus) -> None:
     set_status(r, pull(r, bus))
     r.pc = pull_word(r, bus)
+    bus.in_handler = bus.in_handler and r.i != 0
     if bus.irq:
         bus.limit = 0
 

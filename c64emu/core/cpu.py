@@ -37,7 +37,7 @@ def load(r: Registers, bus: Bus, address: int, indexed: bool, zero_page: bool) -
     if bus.traps[address] & TRAP_READ:
         if indexed and r.crossed:
             read_too_early(r, bus, address)
-        return bus.read_trapped(address, r.cycles, r.i)
+        return bus.read_trapped(address, r.cycles)
     return bus.memory[address] if zero_page else bus.peek(address)
 
 
@@ -59,7 +59,7 @@ def begin_modify(r: Registers, bus: Bus, address: int, indexed: bool, zero_page:
     if bus.traps[address] & TRAP_READ:
         if indexed:
             read_too_early(r, bus, address)
-        value = bus.read_trapped(address, r.cycles - 1, r.i)
+        value = bus.read_trapped(address, r.cycles - 1)
         bus.write_trapped(address, value, r.cycles - 1)
         return value
     return bus.memory[address] if zero_page else bus.peek(address)

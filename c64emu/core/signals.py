@@ -20,7 +20,7 @@ TRAP_VECTOR = 16  # tell the watch of each JMP through this pointer
 TRAP_BREAK = 32  # stop before the instruction here, while `Bus.breaking`
 
 # Bits of `Watch.events`. A run ends after the instruction that causes one of those in `Watch.stop_on`.
-READ_KEY_BUFFER = 1  # the READ events count only while interrupts are enabled, which leaves out the KERNAL's handler
+READ_KEY_BUFFER = 1  # the READ events leave out what interrupt handlers read
 READ_HELD_KEY = 2
 READ_MATRIX = 4
 READ_CLOCK = 8
@@ -50,7 +50,7 @@ def default_traps() -> bytearray:
     traps = bytearray(RAM_SIZE)
     traps[0xD000:0xD800] = bytes([TRAP_READ | TRAP_WRITE]) * 0x800
     traps[0xDC00:0xE000] = bytes([TRAP_READ | TRAP_WRITE]) * 0x400
-    for address in (JIFFY_CLOCK, JIFFY_CLOCK + 1, JIFFY_CLOCK + 2, LAST_KEY, KEY_COUNT, CURRENT_KEY, SHIFT_STATE):
+    for address in (JIFFY_CLOCK + 1, JIFFY_CLOCK + 2, LAST_KEY, KEY_COUNT, CURRENT_KEY, SHIFT_STATE):
         traps[address] |= TRAP_READ
     for address in (0, 1, LAST_KEY, *range(CHRGET, TEXT_POINTER), *range(TEXT_POINTER + 2, CHRGET_END)):
         traps[address] |= TRAP_WRITE

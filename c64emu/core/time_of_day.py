@@ -5,7 +5,7 @@ A time is four BCD bytes in one number: from the lowest, tenths, seconds, minute
 
 from dataclasses import dataclass
 
-from c64emu.core.native import inline
+from c64emu.core.native import exposed, inline
 
 TENTHS = 0
 HOURS = 3
@@ -51,6 +51,7 @@ class TimeOfDay:
     def set_field(self, index: int, value: int) -> None:
         self.time = (self.time & ~(0xFF << 8 * index) | value << 8 * index) & TOD_BITS
 
+    @exposed
     def tick(self) -> None:
         for index in range(HOURS):
             value = self.time >> 8 * index & 0xFF

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from c64emu.core.signals import JIFFY_CLOCK, KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
+from c64emu.core.signals import KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
 from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
@@ -19,6 +19,7 @@ from c64emu.machine.memory import Memory, Ram
 from c64emu.machine.models import Model, find_model
 from c64emu.machine.roms import RomSet, find_roms
 from c64emu.machine.screen import Screen
+from c64emu.machine.seed import shift_phases
 from c64emu.machine.snapshot import Snapshot
 from c64emu.machine.state import State, put_state, take_state
 from c64emu.machine.typist import Typist
@@ -32,8 +33,6 @@ PathLike = str | os.PathLike[str]
 DEFAULT_TIMEOUT = 600.0  # emulated seconds, as all timeouts are
 BOOT_SECONDS = 10
 LOOK_SECONDS = 0.05  # how often `wait_for` reads the screen
-JIFFIES_A_DAY = 24 * 60 * 60 * 60
-LARGEST_CLOCK_SHIFT = 1 << 15
 
 _booted: dict[tuple[RomSet, Model, str], State] = {}
 
@@ -198,18 +197,10 @@ class C64:
         return Timeout(f"{message}. The screen shows:\n{self.screen.text.rstrip()}")
 
     def reseed(self, seed: int) -> None:
-        """Shift the phase of the timer and the clock, which is what RND(0) and RND(-TI) see. 0 shifts nothing."""
+        """Shift the phase of the timer and the clocks, which is what RND(0) and RND(-TI) see. 0 shifts nothing."""
         self.seed = seed
         if seed:
-            import random
-
-            chance, cia = random.Random(str(seed)), self._engine.bus.cia1
-            cia.catch_up(self.cycles)
-            cia.timer_a.counter = (cia.timer_a.counter + chance.getrandbits(32)) % (cia.timer_a.latch + 1)
-            cia.catch_up(self.cycles)
-            clock = slice(JIFFY_CLOCK, JIFFY_CLOCK + 3)
-            jiffies = int.from_bytes(self.ram[clock]) + chance.randrange(LARGEST_CLOCK_SHIFT)
-            self.ram[clock] = (jiffies % JIFFIES_A_DAY).to_bytes(3)
+            shift_phases(self._engine, seed)
 
     # Keys and joysticks
 

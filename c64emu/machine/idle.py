@@ -3,7 +3,8 @@
 The screen editor waits in a tight loop with the cursor on, and is known at once. A program's own loop is watched:
 
 - If it leaves everything as it was and does not read a clock, it can only go on doing so.
-- If it counts, draws random numbers or reads a clock, it is waiting when it looks often and the picture stays still.
+- If it counts, prints, draws random numbers or reads a clock, it is waiting when it looks often and the picture
+  stays still.
 """
 
 from c64emu.core.signals import (
@@ -71,6 +72,7 @@ class IdleWatch:
         still_at, unchanged = engine.after(STILL_SECONDS), 0
         while engine.now < deadline:
             busy_at, gone_at = engine.after(BUSY_GAP_SECONDS), engine.after(LONGEST_GAP_SECONDS)
+            printed = engine.printed_total
             seen = engine.advance(min(deadline, engine.after(SAMPLE_SECONDS))) & ~LOOKS
             while not seen & LOOKS and engine.now < deadline:
                 seen |= engine.advance(min(deadline, engine.after(SAMPLE_SECONDS)), LOOKS)
@@ -81,8 +83,9 @@ class IdleWatch:
                     engine.advance(min(deadline, engine.after(ANIMATION_SECONDS)), 0 if seen & LOOKS else LOOKS)
                     return False
             before, state = state, self.program_state()
-            unchanged = unchanged + 1 if state == before and not seen & READ_CLOCK else 0
-            if engine.now > busy_at and not unchanged:
+            silent = printed == engine.printed_total
+            unchanged = unchanged + 1 if state == before and silent and not seen & READ_CLOCK else 0
+            if engine.now > busy_at and not (state == before and silent):
                 still_at, self.was_quiet = engine.after(STILL_SECONDS), False
             elif seen & LOOKS:
                 self.has_looked = True

@@ -72,7 +72,7 @@ class Screen:
         return text.lower() in shown.lower()
 
     def fingerprint(self) -> tuple[object, ...]:
-        """Something that changes when anything is printed or the picture changes, but not when the cursor blinks."""
+        """Something that changes when the picture does, but not when the cursor blinks."""
         engine, start = self._engine, self.address
         memory, vic = engine.memory, engine.bus.vic
         codes, colors = bytearray(memory[start : start + 1024]), bytearray(memory[COLOR_AT : COLOR_AT + CELLS])
@@ -86,4 +86,4 @@ class Screen:
         size = 8192 if registers[CONTROL_1] & BITMAP_MODE else 2048
         dots = vic.bank + (registers[MEMORY_POINTERS] & 14) * 1024 // size * size
         from_rom = size == 2048 and dots & 0x7000 == 0x1000
-        return engine.printed_total, codes, colors, registers, from_rom or bytes(memory[dots : dots + size])
+        return codes, colors, registers, from_rom or bytes(memory[dots : dots + size])

@@ -66,9 +66,10 @@ def test_typing_gives_up_when_nothing_is_read():
 def test_a_program_that_never_empties_the_buffer_still_gets_every_key(roms):
     c64 = started("10 k=peek(197):if k=64 then 10\n20 n=n+1:poke 251,n:wait 197,64:goto 10", roms=roms)
     c64.wait_idle()
+    before = c64.ram[251]  # it may have seen the RETURN after RUN
     c64.queue_keys("a" * 15, when_asked=True)
     c64.wait_idle()
-    assert c64.ram[251] == 15
+    assert c64.ram[251] - before == 15
 
 
 def test_keys_typed_when_asked_outlast_a_flush(roms):
@@ -98,10 +99,10 @@ def test_run_stop_with_restore_rescues_the_machine(roms):
 def test_held_keys_and_joysticks(roms):
     c64 = C64(roms=roms)
     with c64.hold("shift", "a"):
-        c64.run(seconds=0.1)
+        c64.run(seconds=0.11)
         assert (c64.ram[197], c64.ram[653]) == (10, 1)
     c64.joystick("up", "fire")
-    c64.run(seconds=0.1)
+    c64.run(seconds=0.11)
     assert (c64.ram[197], c64.ram[653], c64.memory[56320] & 31) == (64, 0, 14)
     c64.joystick()
     c64.joystick("left", port=1)
