@@ -24,7 +24,9 @@ def row(name: str, cells: list[str]) -> None:
     click.echo(f"{name:40}" + "".join(f"{cell:>14}" for cell in cells))
 
 
-def table(work: list[Job], runners: dict[str, Runner], pairs: dict[str, tuple[str, str]], repeats: int) -> list[list[float]]:
+def table(
+    work: list[Job], runners: dict[str, Runner], pairs: dict[str, tuple[str, str]], repeats: int
+) -> list[list[float]]:
     """Print a row for each job: every runner's time, then the ratio of each pair that is there."""
     pairs = {title: pair for title, pair in pairs.items() if set(pair) <= runners.keys()}
     click.echo()

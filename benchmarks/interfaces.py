@@ -1,1 +1,2 @@
-def interface_times(r): return []
+def interface_times(r):
+    return []

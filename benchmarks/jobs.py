@@ -72,7 +72,9 @@ def assembled(name: str, source: str) -> Job:
         ophis = Path(sys.executable).with_name("ophis")
         subprocess.run([ophis, "-q", "-o", code, origin, HERE / source], check=True)
         stub = basic({1: f"sys{CODE_START}"})
-        return Job(name, parse_program(stub.prg.ljust(CODE_START - stub.address + 2, b"\0") + code.read_bytes()), CYCLES)
+        return Job(
+            name, parse_program(stub.prg.ljust(CODE_START - stub.address + 2, b"\0") + code.read_bytes()), CYCLES
+        )
 
 
 NOTHING = Job("start-up", basic({10: FINISH}))

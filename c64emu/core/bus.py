@@ -187,7 +187,7 @@ class Bus(Registers):
         now = self.clock.now(cycles)
         register = address & 15
         if address >> 8 == CIA1_START >> 8 and register <= PRB:
-            self.keyboard.before_read(now)
+            self.keyboard.before_read(now, self.in_handler)
             if not self.in_handler:
                 self.signal(READ_MATRIX)
         elif address >= CIA1_START and PRB < register <= TOD_HR and not self.in_handler:

@@ -13,9 +13,7 @@ class Registers:
     x: int = within(0xFF)
     y: int = within(0xFF)
     s: int = within(0xFF)
-    nz: int = within(
-        0x1FF, default=1
-    )  # the last result: Z if its low byte is zero, N if bit 7 or 8 is set
+    nz: int = within(0x1FF, default=1)  # the last result: Z if its low byte is zero, N if bit 7 or 8 is set
     c: int = within(1)
     v: int = within(1)
     d: int = within(1)

@@ -15,9 +15,10 @@ from c64emu.core.signals import (
     READ_KEY_BUFFER,
     READ_MATRIX,
 )
+from c64emu.formats.petscii import RETURN
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine
-from c64emu.machine.screen import Screen
+from c64emu.machine.screen import ROWS, Screen
 
 LOOKS = READ_KEY_BUFFER | READ_HELD_KEY | READ_MATRIX
 EDITOR_LOOP_CYCLES = 100  # for one turn, even across a bad line
@@ -27,7 +28,7 @@ UNCHANGED_LOOKS = 3
 LONGEST_GAP_SECONDS = 2.0  # between looks, in a loop that changes nothing
 BUSY_GAP_SECONDS = 0.12  # a loop that changes things, and looks less often than this, has work to do
 STILL_SECONDS = 2.0
-ANIMATION_SECONDS = 0.2  # a picture that has just moved is left alone for so long
+REST_FRACTION = 50  # watching is slow, so a busy guest is left alone for this part of the time waited so far
 
 
 class IdleWatch:
@@ -40,11 +41,13 @@ class IdleWatch:
     def wait(self, deadline: int) -> bool:
         """Run until the guest is idle, which gives True, or until the deadline."""
         engine = self.engine
+        began = engine.now
         while engine.now < deadline:
             if not engine.advance(deadline, LOOKS) & LOOKS:
                 return False
             if self.watch_loop(deadline):
                 return True
+            engine.advance(min(deadline, engine.now + (engine.now - began) // REST_FRACTION))
         return self.has_looked and self.was_quiet
 
     def editor_waits(self) -> bool:
@@ -71,24 +74,41 @@ class IdleWatch:
         picture, state = self.screen.fingerprint(), self.program_state()
         still_at, unchanged = engine.after(STILL_SECONDS), 0
         while engine.now < deadline:
-            busy_at, gone_at = engine.after(BUSY_GAP_SECONDS), engine.after(LONGEST_GAP_SECONDS)
-            printed = engine.printed_total
-            seen = engine.advance(min(deadline, engine.after(SAMPLE_SECONDS))) & ~LOOKS
-            while not seen & LOOKS and engine.now < deadline:
-                seen |= engine.advance(min(deadline, engine.after(SAMPLE_SECONDS)), LOOKS)
-                if seen & LOOKS and self.editor_waits():
-                    return True
-                if engine.now > gone_at or self.screen.fingerprint() != picture:
-                    self.was_quiet = False
-                    engine.advance(min(deadline, engine.after(ANIMATION_SECONDS)), 0 if seen & LOOKS else LOOKS)
-                    return False
+            busy_at, printed = engine.after(BUSY_GAP_SECONDS), engine.printed_total
+            seen = self.next_look(deadline, picture)
+            if seen is None or self.has_scrolled(printed):
+                return self.found_busy()
+            if not seen & LOOKS:
+                break
+            if self.editor_waits():
+                return True
             before, state = state, self.program_state()
-            silent = printed == engine.printed_total
-            unchanged = unchanged + 1 if state == before and silent and not seen & READ_CLOCK else 0
-            if engine.now > busy_at and not (state == before and silent):
-                still_at, self.was_quiet = engine.after(STILL_SECONDS), False
-            elif seen & LOOKS:
-                self.has_looked = True
-                if unchanged >= UNCHANGED_LOOKS or engine.now >= still_at:
-                    return True
+            same = state == before and printed == engine.printed_total
+            if engine.now > busy_at and not same:
+                return self.found_busy()
+            self.has_looked = True
+            unchanged = unchanged + 1 if same and not seen & READ_CLOCK else 0
+            if unchanged >= UNCHANGED_LOOKS or engine.now >= still_at:
+                return True
         return False
+
+    def found_busy(self) -> bool:
+        self.was_quiet = False
+        return False
+
+    def next_look(self, deadline: int, picture: object) -> int | None:
+        """Run for a moment and then to a look, and give the events. None if the picture moves or no look comes."""
+        engine = self.engine
+        gone_at = engine.after(LONGEST_GAP_SECONDS)
+        seen = engine.advance(min(deadline, engine.after(SAMPLE_SECONDS))) & ~LOOKS
+        while not seen & LOOKS and engine.now < deadline:
+            seen |= engine.advance(min(deadline, engine.after(SAMPLE_SECONDS)), LOOKS)
+            if engine.now > gone_at or self.screen.fingerprint() != picture:
+                return None
+        return seen
+
+    def has_scrolled(self, printed_before: int) -> bool:
+        """The same line over and over makes a picture that only seems still."""
+        engine = self.engine
+        count = engine.printed_total - printed_before
+        return count > 0 and RETURN in engine.transcript[-count:] and engine.memory[cells.CURSOR_ROW] == ROWS - 1

@@ -111,3 +111,10 @@ def test_held_keys_and_joysticks(roms):
         c64.hold("hyper")
     with pytest.raises(InputError, match="no 'north'"):
         c64.joystick("north")
+
+
+def test_a_typed_ctrl_does_not_make_a_scroll_drop_keys(roms):
+    c64 = C64(roms=roms)
+    c64.type("{down}" * 63 + "{red}a{down}{down}{wht}b{down}{rvon}c" * 5)
+    c64.wait_idle()
+    assert "".join(c64.screen.text.split()) == "ABC" * 5

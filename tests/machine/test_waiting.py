@@ -15,13 +15,13 @@ WAITS = {
     "GET while stirring RND": '10 r=rnd(1):c=c+1:get a$:if a$="" then 10',
     "GET between pauses": '10 for t=1 to 400:next:get a$:if a$="" then 10',
     "GET while drawing the same again": '10 print "{home}press a key":get a$:if a$="" then 10',
-    "GET with garbage": '10 get a$:if asc(a$+chr$(0))=0 then 10',
+    "GET with garbage": "10 get a$:if asc(a$+chr$(0))=0 then 10",
 }
 NEVER_WAITS = {
     "a loop": "10 goto 10",
     "a game": "10 get a$:poke 1024,i:i=i+1 and 255:goto 10",
     "a clock": '10 get a$:print "{home}";ti$:goto 10',
-    "a change each second": '10 get a$:if ti$<>t$ then t$=ti$:print t$\n20 goto 10',
+    "a change each second": "10 get a$:if ti$<>t$ then t$=ti$:print t$\n20 goto 10",
     "a blink by the clock": "10 get a$:poke 1024,42+(ti and 64):goto 10",
     "a slow counter": "10 get a$:c=c+1:if c<100 then 10\n20 c=0:poke 53280,peek(53280)+1 and 15:goto 10",
     "a blink between looks": "10 poke 1024,42:for t=1 to 200:next:poke 1024,32:for t=1 to 200:next:get a$:goto 10",
