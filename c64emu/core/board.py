@@ -4,6 +4,7 @@ from c64emu.core.bus import Bus
 from c64emu.core.control import IRQ_VECTOR, NMI_VECTOR, RESET_VECTOR, interrupt
 from c64emu.core.cpu import interpret, load_registers, store_registers
 from c64emu.core.native import exposed, without_gil
+from c64emu.core.picture import Picture as Picture  # for the host, which finds the whole core in this module
 from c64emu.core.registers import Registers, set_status, status
 from c64emu.core.signals import ALWAYS_STOP, BREAKPOINT, TRAP_BREAK
 from c64emu.core.translated import chrget_is_ours, run_blocks, translated_roms

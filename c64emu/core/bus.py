@@ -194,10 +194,12 @@ class Bus(Registers):
             self.signal(READ_CLOCK)
         elif address >> 8 == CIA2_START >> 8 and register == PRA:
             self.serial.sense(now)
-        value = self.peek_chip(address, now)
         if address < SID_START:
-            self.vic.after_read(address & 63, now)
-        elif address >> 8 == CIA1_START >> 8:
+            value = self.vic.read(self.memory, address & 63, now)
+            self.update_stalls(cycles, now)
+        else:
+            value = self.peek_chip(address, now)
+        if address >> 8 == CIA1_START >> 8:
             self.cia1.after_read(register)
         elif address >> 8 == CIA2_START >> 8:
             self.cia2.after_read(register)
@@ -213,7 +215,7 @@ class Bus(Registers):
     def peek_chip(self, address: int, now: int) -> int:
         register = address & 15
         if address < SID_START:
-            return self.vic.peek(self.memory, address & 63, now)
+            return self.vic.peek(address & 63, now)
         if address < CIA1_START:
             return self.sid.peek(address & 31, now)
         if address < CIA2_START:
@@ -268,6 +270,7 @@ class Bus(Registers):
             self.cia2.write(register, value, now)
             if register in (PRA, DDRA):
                 self.update_cia2_pins(now)
+                self.update_stalls(cycles, now)
         self.update_lines()
 
     def update_stalls(self, cycles: int, now: int) -> None:
@@ -280,9 +283,7 @@ class Bus(Registers):
 
     def update_cia2_pins(self, now: int) -> None:
         pins = self.cia2.port_a()
-        bank = (~pins & 3) << 14
-        if bank != self.vic.bank:
-            self.vic.set_bank(self.memory, bank, now)
+        self.vic.set_bank(self.memory, ~pins & 3, now)
         self.serial.pull(pins & 0x38, now)
         if self.serial.request:
             self.signal(SERIAL_REQUEST)

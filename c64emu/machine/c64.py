@@ -21,6 +21,7 @@ from c64emu.machine.roms import RomSet, find_roms
 from c64emu.machine.screen import Screen
 from c64emu.machine.seed import shift_phases
 from c64emu.machine.snapshot import Snapshot
+from c64emu.machine.sound import Sound
 from c64emu.machine.state import State, put_state, take_state
 from c64emu.machine.typist import Typist
 
@@ -66,6 +67,7 @@ class C64:
     def _assemble(self, engine: Engine) -> None:
         self._engine = engine
         self.screen = Screen(engine)
+        self.sound = Sound(engine)
         self.memory = Memory(engine)
         self.ram = Ram(engine)
         self._typist = Typist(engine, self.screen)
@@ -87,7 +89,10 @@ class C64:
         """Bring the images on the host up to date, and let go of them."""
         for task in self._engine.tasks:
             task.cancel()
-        self._engine.peripherals.close()
+        try:
+            self.sound.close()
+        finally:
+            self._engine.peripherals.close()
 
     def reset(self) -> None:
         """Press reset, and run to READY. As on the original, RAM keeps most of its contents."""
@@ -327,8 +332,9 @@ class C64:
         if not isinstance(snapshot, Snapshot):
             snapshot = Snapshot.load(snapshot, engine.roms)
         self._typist.clear()
-        engine.install(snapshot.roms, snapshot.model)
-        put_state(engine, snapshot.machine)
+        with self.sound.across_time_jump():
+            engine.install(snapshot.roms, snapshot.model)
+            put_state(engine, snapshot.machine)
         engine.peripherals.load_state(snapshot.peripherals)
 
     @classmethod

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from c64emu.core.signals import COLOR_AT
+from c64emu.core.video import BACKGROUND_HITS, BITMAP_MODE, CONTROL_1, INTERRUPTS, MEMORY_POINTERS, RASTER, SPRITE_HITS
 from c64emu.formats.petscii import screen_text
 from c64emu.machine import cells
-from c64emu.machine.engine import Engine
+from c64emu.machine.picture import Camera
 
 if TYPE_CHECKING:
     import numpy as np
@@ -13,10 +14,8 @@ if TYPE_CHECKING:
 
 ROWS, COLUMNS = 25, 40
 CELLS = ROWS * COLUMNS
-CONTROL_1, MEMORY_POINTERS = 0x11, 0x18
-BITMAP_MODE = 0x20
 LOW_NYBBLE = bytes(range(16)) * 16
-PASSING_REGISTERS = (0x12, 0x13, 0x14, 0x19, 0x1E, 0x1F)  # the raster, the light pen, interrupts and collisions
+PASSING_REGISTERS = (RASTER, INTERRUPTS, SPRITE_HITS, BACKGROUND_HITS)
 
 
 def grid(data: bytes) -> "NDArray[np.uint8]":
@@ -25,17 +24,14 @@ def grid(data: bytes) -> "NDArray[np.uint8]":
     return np.frombuffer(data, np.uint8).reshape(ROWS, COLUMNS).copy()
 
 
-class Screen:
+class Screen(Camera):
     """What the VIC shows now. Each property is a copy."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
 
     @property
     def address(self) -> int:
         """Where the screen codes are in RAM."""
         vic = self._engine.bus.vic
-        return vic.bank + (vic.registers[MEMORY_POINTERS] >> 4) * 1024
+        return vic.bank_address() + (vic.registers[MEMORY_POINTERS] >> 4) * 1024
 
     @property
     def lower_case(self) -> bool:
@@ -84,6 +80,6 @@ class Screen:
         for register in PASSING_REGISTERS:
             registers[register] = 0
         size = 8192 if registers[CONTROL_1] & BITMAP_MODE else 2048
-        dots = vic.bank + (registers[MEMORY_POINTERS] & 14) * 1024 // size * size
+        dots = vic.bank_address() + (registers[MEMORY_POINTERS] & 14) * 1024 // size * size
         from_rom = size == 2048 and dots & 0x7000 == 0x1000
         return codes, colors, registers, from_rom or bytes(memory[dots : dots + size])
