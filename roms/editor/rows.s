@@ -10,14 +10,22 @@ row_offsets:
     .byte <520, <560, <600, <640, <680, <720, <760, <800, <840, <880, <920, <960
 
 ; Aim screen_line at row X. Clobbers A.
-.section at $e9f0
+; Programs do ask for rows below the screen. Those start on a page boundary, so that no column reaches past the
+; screen's last page into the program that follows it.
+.section
 point_at_row:
     lda row_table,x
     and #3
     ora screen_page
     sta screen_line+1
+    php
+    lda #0
+    cpx #screen_rows
+    bcs _below_screen
     lda row_offsets,x
+_below_screen:
     sta screen_line
+    plp
     rts
 
 ; Aim screen_line at the logical line that row X belongs to, and leave its first row in X. Clobbers A.
@@ -60,7 +68,7 @@ _next_row:
 clear_row:
     jsr point_at_row
     jsr point_at_line_colors
-    `spend_y 625                    ; pace
+    `spend_y 610                    ; pace
     ldy #screen_columns-1
     lda text_color
 _colors:
@@ -107,7 +115,7 @@ copy_row:
     sta source_colors+1
     jsr point_at_row
     `point_at_colors
-    `spend_y 40                     ; pace
+    `spend_y 25                     ; pace
     ldy #screen_columns-1
 _copy:
     lda (source_row),y
