@@ -13,6 +13,10 @@ class StorageError(C64Error, OSError):
     """The host could not store what the guest saved. The command line exits with 2."""
 
 
+class Failed(C64Error):
+    """The program stopped with a BASIC error, or a script's expectation was not met. The command line exits with 1."""
+
+
 class Timeout(C64Error, TimeoutError):
     """What was waited for did not happen in the emulated time allowed. The command line exits with 3."""
 

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from c64emu.errors import C64Error, C64Warning, Halted, Timeout
+from c64emu.errors import C64Error, C64Warning, Failed, Halted, Timeout
 
 COMMANDS = {
     "disk": "disk",
@@ -45,7 +45,7 @@ class Commands(click.Group):
                 return super().invoke(ctx)
             except C64Error as error:
                 click.echo(f"c64emu: {error}", err=True)
-                sys.exit(3 if isinstance(error, Timeout | Halted) else 2)
+                sys.exit(1 if isinstance(error, Failed) else 3 if isinstance(error, Timeout | Halted) else 2)
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,8 +9,10 @@ from typing import Self
 from c64emu.catalogue import Found, find_program, own_disk
 from c64emu.drive import Disk
 from c64emu.errors import InputError
+from c64emu.formats.keys import encode_keys
 from c64emu.formats.program import Program, read_program
 from c64emu.machine import C64
+from c64emu.machine.matrix import chord_of_code
 
 NO_PROGRAM = Found(Path(), "ready", catalogued=True)  # has a disk of its own, so that SAVE at READY lasts too
 # A file that loads over the top of the stack or over a vector starts by itself.
@@ -39,6 +41,37 @@ def is_image(path: Path) -> bool:
     return path.suffix.lower() == ".d64"
 
 
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    """None while the file is missing or empty, as it is for a moment when an editor saves it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if status.st_size else None
+
+
+def read_found(found: Found, file: str | None = None, dialect: str | None = None) -> Program:
+    """The program in a file. In a disk image that is the one named `file`, or the first."""
+    if is_image(found.path):
+        return Disk(found.path).program(file)
+    if file is not None:
+        raise InputError(f"{found.path} is not a .d64 image, so it has no program {file!r} in it")
+    return read_program(found.path, dialect)
+
+
+def scratch_disk(found: Found) -> Disk:
+    """A disk in memory that starts with the files that the program expects."""
+    return Disk(found.path).copy() if is_image(found.path) else Disk.in_memory(found.files)
+
+
+def check_keys(text: str) -> str:
+    """Keys as they are written in a shell or a script, where backslash and n is RETURN too."""
+    keys = text.replace("\\n", "\n")
+    for code in encode_keys(keys):
+        chord_of_code(code)
+    return keys
+
+
 def start_command(program: Program, address: int | None) -> str:
     """What a person would type to start it."""
     if address is not None:
@@ -47,6 +80,13 @@ def start_command(program: Program, address: int | None) -> str:
         return "run"
     loaded = range(program.address, program.address + len(program.body))
     return "" if any(cell in loaded for cell in AUTOSTART_CELLS) else f"sys{program.address}"
+
+
+def start_program(c64: C64, program: Program, address: int | None = None) -> None:
+    """The command is typed before the program is loaded, which may replace the interrupt handler that reads keys."""
+    c64.type(start_command(program, address))
+    c64.load(program)
+    c64.type("\n")
 
 
 class Session:
@@ -59,6 +99,7 @@ class Session:
         self, program: str | os.PathLike[str] | None = None, options: Options | None = None, file: str | None = None
     ) -> None:
         self.options = options = options or Options()
+        self._stamp: tuple[int, int] | None = None
         self.keys = options.keys or ""
         found = NO_PROGRAM if program is None else find_program(program)
         self.program = self._read(found, file)
@@ -72,6 +113,7 @@ class Session:
             model=options.model,
             seed=options.seed,
         )
+        self.greeting = self.c64.output  # what these ROMs print at power-on
         self._start(found, file)
 
     def __enter__(self) -> Self:
@@ -99,6 +141,11 @@ class Session:
         speed = self.options.speed or self._found.speed or 1
         return math.inf if speed == "max" else float(speed)
 
+    @property
+    def seconds_left(self) -> float:
+        """Until the deadline."""
+        return math.inf if self.deadline is None else max(self.deadline - self.c64.cycles, 0) / self.c64.model.hz
+
     def open(self, path: str | os.PathLike[str]) -> None:
         """Run another program or disk image. If that is bad, the error leaves the old program running."""
         found = find_program(path)
@@ -115,19 +162,19 @@ class Session:
         self._switch_on_again()
         self._start(self._found, self._file)
 
+    def has_changed(self) -> bool:
+        """Whether the program's file has been saved since the last call, or since the program was started."""
+        before, self._stamp = self._stamp, file_stamp(self._found.path) or self._stamp
+        return before != self._stamp
+
     def _read(self, found: Found, file: str | None) -> Program | None:
-        if is_image(found.path):
-            return Disk(found.path).program(file)
-        if file is not None:
-            raise InputError(f"{found.path} is not a .d64 image, so it has no program {file!r} in it")
-        return None if found is NO_PROGRAM else read_program(found.path, self.options.dialect)
+        return None if found is NO_PROGRAM else read_found(found, file, self.options.dialect)
 
     def _choose_disk(self, found: Found) -> tuple[Disk, str]:
-        """Drive 8 is --disk, else the image being run, else the program's own. --scratch keeps none of them."""
-        image = self.options.disk or (found.path if is_image(found.path) else None)
+        """Drive 8 is --disk, else the image being run, else the program's own. --scratch is none of them."""
         if self.options.scratch:
-            return Disk(image).copy() if image else Disk.in_memory(found.files), "scratch disk"
-        if image:
+            return scratch_disk(found), "scratch disk"
+        if image := self.options.disk or (is_image(found.path) and found.path):
             return Disk(image), image.name
         return Disk.on_first_write(own_disk(found), found.files), f"{found.name}'s disk"
 
@@ -142,9 +189,7 @@ class Session:
 
     def _start(self, found: Found, file: str | None) -> None:
         c64, timeout = self.c64, self.options.timeout
-        self._found, self._file = found, file
+        self._found, self._file, self._stamp = found, file, file_stamp(found.path)
         if self.program:
-            c64.type(start_command(self.program, self.options.sys))
-            c64.load(self.program)
-            c64.type("\n")
-        self.deadline = None if timeout is None else c64.cycles + round(timeout * c64.model.hz)
+            start_program(c64, self.program, self.options.sys)
+        self.deadline = None if timeout is None or timeout == math.inf else c64.cycles + round(timeout * c64.model.hz)

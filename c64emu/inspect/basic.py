@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
+from c64emu.core.signals import KEY_COUNT
 from c64emu.core.watch import DIRECT_MODE, LINE_NUMBER
 from c64emu.errors import InputError
 from c64emu.formats.listing import line_text
@@ -14,6 +15,7 @@ from c64emu.inspect.text import ProgramText, Statement
 from c64emu.inspect.trace import Trace
 from c64emu.inspect.variables import Variables
 from c64emu.machine.c64 import DEFAULT_TIMEOUT
+from c64emu.machine.cells import CURSOR_HIDDEN
 from c64emu.machine.engine import Engine
 from c64emu.machine.screen import Screen
 
@@ -83,8 +85,14 @@ class Basic(Mapping[str, Any]):
         """How the last program or command ended, with any error. None once another has been entered."""
         return read_ending(self._engine)
 
+    @property
+    def at_ready(self) -> bool:
+        """Whether it has printed READY and waits for a command, with no key in the buffer."""
+        memory = self._engine.memory
+        return not memory[KEY_COUNT] and not memory[CURSOR_HIDDEN] and self.ending is not None
+
     def on_ready(self, action: Callable[[Ending], object]) -> ExitStack:
-        """Call `action` each time that BASIC has printed READY, until the result is closed."""
+        """Call `action` each time that BASIC is about to read a command, until the result is closed."""
         return self._flow.listen(self._flow.ready_actions, action)
 
     # Debugging

@@ -89,8 +89,7 @@ class Flow:
                 raise Breakpoint(f"stopped at the breakpoint on line {self.stop.line}")
 
     def at_ready(self) -> None:
-        ending, self.failing = read_ending(self.engine, self.failing), False
-        if ending:  # storing a typed line also comes this way, but prints nothing
-            self.stop, self.stopped = None, True
-            for action in tuple(self.ready_actions):
-                action(ending)
+        ending = read_ending(self.engine, self.failing) or Ending("")  # storing a typed line prints nothing
+        self.stop, self.stopped, self.failing = None, True, False
+        for action in tuple(self.ready_actions):
+            action(ending)

@@ -1,0 +1,118 @@
+"""The options that `c64emu run` and `c64emu profile` share, and the kinds of value that they take."""
+
+import math
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from c64emu.cli.listings import dialect_option
+from c64emu.errors import InputError
+from c64emu.frontends.session import Options, Session, check_keys
+from c64emu.machine.models import MODELS
+
+HEADLESS_TIMEOUT = 3600.0
+PATH = click.Path(path_type=Path)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def amount(unlimited: str) -> Callable[[str], float]:
+    """A number above zero, or this word for no limit."""
+
+    def number(value: str) -> float:
+        with suppress(ValueError):
+            if (found := math.inf if value.lower() == unlimited else float(value)) > 0:
+                return found
+        raise click.BadParameter(f"{value!r} is neither a number above 0 nor {unlimited}")
+
+    return number
+
+
+def address(value: str) -> int:
+    with suppress(ValueError):
+        if 0 <= (found := int(value.replace("$", "0x", 1), 0)) <= 0xFFFF:
+            return found
+    raise click.BadParameter(f"{value!r} is not an address, such as 49152, $c000 or 0xc000")
+
+
+def keys(value: str) -> str:
+    try:
+        return check_keys(value)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+class OutputFile(click.Path):
+    """Checked before the run, so that a slip in its name neither wastes the run nor overwrites another kind of file."""
+
+    def __init__(self, suffix: str | None = None) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
+        self.suffix = suffix
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        if self.suffix and path.suffix.lower() != self.suffix:
+            self.fail(f"the name must end in {self.suffix}, and {value!r} does not", param, ctx)
+        if not self.suffix and path.suffix.lower() in (".bas", ".prg", ".d64", ".p00", ".t64"):
+            self.fail(f"{value!r} is the name of a program or a disk; choose another", param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"there is no folder {str(path.parent)!r}", param, ctx)
+        return path
+
+
+SESSION_OPTIONS = [
+    click.option("--disk", type=PATH, metavar="IMAGE", help="The .d64 for drive 8. [default: the program's own disk]"),
+    click.option("--scratch", is_flag=True, help="Give drive 8 a throw-away disk, or a copy of the image being run."),
+    click.option("--write-protect", is_flag=True, help="Write-protect the disk in drive 8."),
+    click.option("--disk9", type=PATH, metavar="IMAGE", help="Add a second drive, device 9, with this .d64."),
+    click.option("--printer", type=OutputFile(), metavar="FILE", help="Add a printer, device 4, whose text goes here."),
+    click.option("--roms", type=PATH, metavar="DIR", help="Use the BASIC, KERNAL and character ROMs in this folder."),
+    click.option("--model", type=click.Choice(list(MODELS), case_sensitive=False), default="pal", show_default=True),
+    click.option("--seed", type=int, metavar="N", help="For RND(0) and RND(-TI). [default: 0 headless, else random]"),
+    dialect_option,
+    click.option("--sys", type=address, help="Start with SYS ADDRESS. [default for machine code: where it loads]"),
+    click.option(
+        "--keys",
+        metavar="TEXT",
+        type=keys,
+        help=r"Type each key when the program looks for one, as in 'bob\n{f1}'. Stdin is then not read.",
+    ),
+    click.option("--script", type=PATH, metavar="FILE", help="Run headless, and follow the steps in this file."),
+    click.option(
+        "--timeout",
+        type=amount("none"),
+        metavar="SECONDS|none",
+        help=f"Give up after so many emulated seconds. [default: {HEADLESS_TIMEOUT:g} headless, else none]",
+    ),
+]
+
+
+def session_options(command: Function) -> Function:
+    for option in reversed(SESSION_OPTIONS):
+        command = option(command)
+    return command
+
+
+def open_session(program: str | None, file: str | None, headless: bool, **options: Any) -> Session:
+    """A headless run is the same each time and cannot go on for ever, unless the options say otherwise."""
+    if options["disk"] and options["scratch"]:
+        raise click.UsageError("--disk and --scratch both choose the disk in drive 8; give one of them")
+    if options["sys"] is not None and program is None:
+        raise click.UsageError("--sys needs a program to load")
+    if options["seed"] is None:
+        options["seed"] = 0 if headless else int.from_bytes(os.urandom(4)) + 1
+    if options["timeout"] is None and headless:
+        options["timeout"] = HEADLESS_TIMEOUT
+    return Session(program, Options(**options), file)
+
+
+def read_script(path: Path | None) -> Callable[[Session], None] | None:
+    if path is None:
+        return None
+    from c64emu.frontends.script import Script
+
+    return Script(path)

@@ -1,0 +1,212 @@
+"""Runs a program as a Unix command: text to stdout, keys from stdin, and an error if it fails."""
+
+import math
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from c64emu.core.signals import KEY_COUNT
+from c64emu.errors import C64Error, C64Warning, Failed, InputError, Timeout
+from c64emu.formats.keys import encode_keys
+from c64emu.formats.listing import program_lines
+from c64emu.frontends.interrupts import Interrupts
+from c64emu.frontends.session import Session
+from c64emu.frontends.streams import Answers, Console
+from c64emu.inspect.ending import Ending
+from c64emu.machine import C64
+from c64emu.machine.cells import CURSOR_HIDDEN
+
+KEY_BUFFER = 0x277
+TICK_SECONDS = 0.5  # text is held for at least so long, which is more than BASIC takes to print an error and READY
+PACE_SECONDS = 0.05
+WATCH_SECONDS = 0.1
+# A loop that polls the keyboard may yet do something. One that changes no variable is found idle within a second.
+UNCHANGING_SECONDS = 1
+UNCHANGING_FORESIGHT = 10
+COUNTING_FORESIGHT = 600
+
+
+def run_headless(session: Session, script: Callable[[Session], None] | None = None, quiet: bool = False) -> None:
+    """Run until the program ends, or waits for a key that will not come, or the script is over.
+
+    With `quiet`, what it prints is not shown. A BASIC error raises Failed, and the session's deadline Timeout.
+    """
+    HeadlessRun(session, script, quiet).run()
+
+
+def run_on_each_save(session: Session, run: Callable[[Session], None]) -> None:
+    """Run, and run again whenever the program's file has changed, until interrupted. Errors are only reported."""
+    while True:
+        try:
+            run(session)
+        except C64Error as error:
+            report(str(error))
+        while True:
+            report(f"waiting for {session.path} to change; Ctrl-C ends this")
+            while not session.has_changed():
+                time.sleep(WATCH_SECONDS)
+            try:
+                session.restart()
+                break
+            except InputError as error:
+                report(str(error))
+
+
+def report(message: str) -> None:
+    with warnings.catch_warnings(action="always", category=C64Warning):
+        warnings.warn(message, C64Warning, stacklevel=1)
+
+
+class HeadlessRun:
+    def __init__(self, session: Session, script: Callable[[Session], None] | None, quiet: bool) -> None:
+        self.session = session
+        self.script = script
+        self.c64 = session.c64
+        self.console = Console(shown=not quiet)
+        self.answers = Answers(self.c64, enabled=session.options.keys is None and not script)
+        self.began = self.c64.seconds
+        self.has_ended = False  # the program has come back to READY, and left no command for it to type
+
+    def run(self) -> None:
+        c64, speed = self.c64, self.session.options.speed or math.inf
+        self.console.drop_newline = True  # of the RUN
+        with Interrupts() as self.interrupts, ExitStack() as hooks:
+            hooks.callback(self.console.finish)
+            hooks.enter_context(c64.on_output(self.console.add))
+            hooks.enter_context(c64.basic.on_ready(self.at_ready))
+            hooks.enter_context(c64.on_key_wanted(self.answer_if_possible))
+            hooks.callback(c64.every(TICK_SECONDS, self.tick).cancel)
+            if speed < math.inf:
+                hooks.callback(c64.every(PACE_SECONDS * speed, self.pacer()).cancel)
+            c64.queue_keys(self.session.keys, when_asked=True)
+            if self.script:
+                self.script(self.session)
+            else:
+                self.run_to_the_end()
+
+    def run_to_the_end(self) -> None:
+        c64, answers = self.c64, self.answers
+        while True:
+            answered = answers.count
+            try:
+                c64.wait_idle(self.session.seconds_left)
+            except Timeout:
+                raise self.timeout() from None
+            if answers.count != answered:
+                continue
+            if self.session.program and c64.basic.ending:
+                return
+            editing = not c64.memory[CURSOR_HIDDEN]
+            if editing and not answers.open and answers.last and not answers.last.endswith("\n"):
+                answers.type("\n")  # the last line of stdin lacked its own
+            elif not answers.has_more() and (seconds := self.seconds_to_next_change()):
+                c64.run(min(seconds, self.session.seconds_left))
+            elif answers.open:
+                with self.interrupts.allowed():
+                    self.console.flush()
+                    answers.type_line()
+                if editing and answers.is_terminal and self.console.is_terminal and answers.open:
+                    self.console.drop_newline, self.console.mid_line = True, False  # the terminal has echoed it
+            else:
+                return
+
+    def seconds_to_next_change(self) -> float | None:
+        """A program that seems to wait may be working, or timing a pause, while it polls. Try that on a copy."""
+        with self.c64.copy() as ahead:
+            picture, began = ahead.screen.fingerprint(), ahead.seconds
+            counts = not is_soon_idle(ahead)
+            horizon = max(COUNTING_FORESIGHT, self.session.seconds_left / 10) if counts else UNCHANGING_FORESIGHT
+            while ahead.screen.fingerprint() == picture:
+                self.interrupts.check()
+                if ahead.seconds - began >= min(horizon, 100 * COUNTING_FORESIGHT) or self.answers.has_more():
+                    return None
+                ahead.run(seconds=1)
+            return ahead.seconds - began
+
+    def answer_if_possible(self) -> None:
+        if self.answers.has_more() and not (self.session.program and self.c64.basic.ending):
+            self.answers.type_line()
+
+    def tick(self) -> None:
+        with self.interrupts.allowed():
+            self.console.tick()
+        if self.console.wants_progress():
+            limit = self.session.options.timeout
+            of = f" of at most {limit:,.0f}" if limit and limit < math.inf else ""
+            self.console.show_progress(f"{self.c64.seconds - self.began:,.0f}{of} emulated seconds{self.in_line()}")
+
+    def pacer(self) -> Callable[[], None]:
+        """An action that returns PACE_SECONDS of real time after it last did."""
+        due = time.monotonic()
+
+        def pace() -> None:
+            nonlocal due
+            due = max(due + PACE_SECONDS, now := time.monotonic())
+            with self.interrupts.allowed():
+                time.sleep(due - now)
+
+        return pace
+
+    def at_ready(self, ending: Ending) -> None:
+        if not self.console.take_back(self.session.greeting):  # after SYS 64738
+            self.console.take_back(ending.text)
+        self.console.drop_newline = True  # of the next command
+        if ending.error and self.has_ended and ending.line is None:
+            self.warn(f"{ending.message} at READY, from keys that were left when the program ended")
+        elif ending.error and (self.session.program or not self.answers.is_terminal):
+            raise Failed(describe(self.session, ending))
+        elif ending.message:
+            self.warn(describe(self.session, ending))
+        if self.session.program and not self.types_a_command():
+            self.has_ended = True
+            if self.answers.count:  # what is left of stdin must not be run as commands
+                self.c64.cancel_keys()
+                self.c64.memory[KEY_COUNT] = 0
+            self.answers.open, self.answers.last = False, ""
+
+    def types_a_command(self) -> bool:
+        """Whether the program has put keys in the buffer for READY. It may also have left ours there unread."""
+        memory = self.c64.memory
+        keys, ours = memory[KEY_BUFFER : KEY_BUFFER + memory[KEY_COUNT]], self.answers.last or self.session.keys
+        return bool(keys) and not (keys.strip(b"\r") and keys in encode_keys(ours, self.c64.screen.lower_case))
+
+    def warn(self, message: str) -> None:
+        self.console.finish()
+        report(message)
+
+    def in_line(self) -> str:
+        line = self.c64.basic.line
+        return "" if line is None else f", in line {line}"
+
+    def timeout(self) -> Timeout:
+        keys = self.c64.pending_keys
+        untyped = f", and had not asked for {keys} of its keys" if keys else ""
+        return Timeout(
+            f"{self.session.path or 'the machine'} was still running after {self.session.options.timeout:g} "
+            f"emulated seconds{self.in_line()}{untyped}; allow more with --timeout"
+        )
+
+
+def is_soon_idle(c64: C64) -> bool:
+    began = c64.seconds
+    try:
+        c64.wait_idle(2 * UNCHANGING_SECONDS)
+    except Timeout:
+        return False
+    return c64.seconds - began < UNCHANGING_SECONDS
+
+
+def describe(session: Session, ending: Ending) -> str:
+    """BASIC's message after the file and its line, as a compiler gives them, and then the text of the line."""
+    program, place = session.program, str(session.path or "at READY")
+    text = None if ending.line is None else session.c64.basic.lines.get(ending.line)
+    if ending.line is None or text is None:
+        return f"{place}: {ending.message}"
+    shown = f"{ending.line} {text}"
+    if program and program.is_basic and program_lines(program.body).get(ending.line) != text:
+        place += ", in a program that it loaded or changed"
+    elif program and (source := program.source.get(ending.line)):
+        place += f":{source.line}"
+        shown = source.text.strip() if source.text.strip().isprintable() else shown
+    return f"{place}: {ending.message}\n  {shown}"

@@ -1,0 +1,87 @@
+"""The pytest plugin. It is loaded by every pytest run, so it imports the machine only for a test that uses one."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from c64emu.testing.expectations import describe
+from c64emu.testing.golden import UPDATE_OPTION, Golden
+
+if TYPE_CHECKING:
+    from c64emu.machine import C64
+
+MACHINES = pytest.StashKey[list["C64"]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("c64emu")
+    group.addoption(UPDATE_OPTION, action="store_true", help="keep the screens that differ as the new golden ones")
+    group.addoption("--c64-roms", metavar="DIR", help="give the c64 fixtures the ROMs in this folder")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "c64(program, **arguments): have the c64 fixture run this program, with these arguments of C64"
+    )
+
+
+@pytest.fixture
+def new_c64(request: pytest.FixtureRequest) -> Iterator[Callable[..., "C64"]]:
+    """Makes machines, with the arguments of C64, and closes them after the test. A `program` is loaded and run."""
+    from c64emu.catalogue import find_program
+    from c64emu.frontends.session import read_found, scratch_disk, start_program
+    from c64emu.machine import C64
+
+    roms = request.config.getoption("--c64-roms")
+    machines = request.node.stash.setdefault(MACHINES, [])
+
+    def make(program: str | Path | None = None, **arguments: Any) -> C64:
+        found = None
+        if program is not None:
+            beside = request.path.parent / program
+            found = find_program(beside if beside.is_file() else program)
+        if found and "disk" not in arguments:
+            arguments["disk"] = scratch_disk(found)
+        machine = closing.enter_context(
+            C64(**{"roms": roms and request.config.invocation_params.dir / roms} | arguments)
+        )
+        machines.append(machine)
+        if found:
+            start_program(machine, read_found(found))
+        return machine
+
+    with ExitStack() as closing:
+        closing.callback(machines.clear)  # pytest keeps each test's stash until the end of the run
+        yield make
+
+
+@pytest.fixture
+def c64(request: pytest.FixtureRequest, new_c64: Callable[..., "C64"]) -> "C64":
+    """A Commodore 64 at READY with an empty disk in memory, or as the `c64` marker says."""
+    markers = list(request.node.iter_markers("c64"))[::-1]  # the nearest has the last word
+    program = next((marker.args for marker in reversed(markers) if marker.args), ())
+    return new_c64(*program, **{name: value for marker in markers for name, value in marker.kwargs.items()})
+
+
+@pytest.fixture
+def golden_screen(request: pytest.FixtureRequest, tmp_path: Path) -> Golden:
+    """Call it with a machine to compare the screen with the one kept for this test."""
+    folder = request.path.parent / "screens" / request.path.stem
+    test = request.node.nodeid.partition("::")[2].replace("::", ".")
+    return Golden(folder, test, request.config.getoption(UPDATE_OPTION), tmp_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Show the screen under any failure that does not show it already."""
+    report = yield
+    if report.failed and call.excinfo:
+        for machine in item.stash.get(MACHINES, ()):
+            if (text := describe(machine)) not in str(call.excinfo.value):
+                report.sections.append(("C64 screen", text))
+    return report
