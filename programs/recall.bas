@@ -33,8 +33,8 @@
 430 return
 440 rem each bar is put together once, when it is first needed
 450 f = 48 - d: if f < 0 then f = 0
-460 b$ = left$("{rvon}      ",f/8+1) + e$(f and 7) + left$(sp$,(48-f)/8)
-470 b$(d) = b$ + "{down}{left}{left}{left}{left}{left}{left}" + right$(str$(d),2) + " off"
+460 b$ = right$(str$(d),2) + " off{down}{left}{left}{left}{left}{left}{left}"
+470 b$(d) = b$ + left$("{rvon}      ",f/8+1) + e$(f and 7) + left$(sp$,(48-f)/8)
 480 return
 500 rem --- show how well they all fit
 510 if n > 0 then for m = 1 to n: gosub 400: next
@@ -245,7 +245,7 @@
 3410 n = 3
 3420 for m = 1 to 6
 3430 i = int(m/4): x(m) = 12 + 7*m - 21*i: r(m) = 6 + 9*i
-3440 c$(m) = mid$("{lred}{yel}{lgrn}{cyn}{pur}{orng}",m,1)
+3440 c$(m) = mid$("{lred}{yel}{lgrn}{cyn}{lblu}{gry3}",m,1)
 3450 gosub 3000
 3460 if m <= n then for y = 0 to 7: read m(m,y): next: gosub 2900
 3470 next

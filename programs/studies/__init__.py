@@ -1,0 +1,1 @@
+"""Two studies of neural networks that run on the emulated machine, through its public interface."""
