@@ -95,11 +95,16 @@ def get(image: str, names: tuple[str, ...], output: str, text: bool, salvage: bo
     """
     disk = Disk(image)
     files = disk.find(*names) if names else [file for file in disk.ls() if file.type != "del"]
-    text = text or (Path(output).suffix.lower() in (".bas", ".txt") and not Path(output).is_dir())
-    targets = _targets(files, output, text)
-    for target in targets:
-        if target and target.exists() and (not force or target.samefile(image)) and target.is_file():
-            raise InputError(f"{target} exists; " + ("it is the disk image" if force else "add --force to replace it"))
+    text = text or output.lower().endswith((".bas", ".txt"))
+    try:
+        targets = _targets(files, output, text)
+        for existing in (target for target in targets if target and target.is_file()):
+            if existing.samefile(image):
+                raise InputError(f"cannot write {existing}: it is the disk image")
+            if not force:
+                raise InputError(f"{existing} exists; add --force to replace it")
+    except OSError as error:
+        raise StorageError(f"cannot write to {output}: {error.strerror}") from None
     failed = False
     for file, target in zip(files, targets, strict=True):
         try:
@@ -124,10 +129,9 @@ def _targets(files: list[File], output: str, text: bool) -> list[Path | None]:
     folder = Path(output)
     if len(files) == 1 and not folder.is_dir() and not output.endswith(("/", "\\")):
         return [folder]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"cannot make the folder {output} for {len(files)} files: {error.strerror}") from None
+    if folder.is_file():
+        raise InputError(f"{len(files)} files cannot go into the one file {output}; give a folder")
+    folder.mkdir(parents=True, exist_ok=True)
     targets: dict[str, Path] = {}
     for file in files:
         suffix = ("bas" if file.type == "prg" else "txt") if text else file.type.replace("???", "bin")

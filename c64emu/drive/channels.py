@@ -109,8 +109,7 @@ class Writer(Channel):
     @classmethod
     def append(cls, volume: Volume, entry: Entry) -> Self:
         chain = volume.image.read_chain(entry.start).whole()
-        others = volume.blocks_of(other for other in volume.entries() if other.slot != entry.slot)
-        if chain.blocks[-1] in others | volume.system_blocks():  # it shares its end, so it gets blocks of its own
+        if chain.blocks[-1] in volume.blocks_of_others(entry):  # it shares its end, so it gets blocks of its own
             writer = cls.replace(volume, entry)
             writer.data += chain.data
             return writer
@@ -184,9 +183,9 @@ class Records(Channel):
 
     @property
     def file(self) -> RelativeFile:
-        """It is looked up again if the disk has changed on the host."""
+        """It is looked up again if anything else has changed the disk."""
         volume = self.medium.volume
-        if self._file is None or self._file.volume is not volume:
+        if self._file is None or not self._file.is_current(volume):
             named = [entry for entry in volume.entries() if entry.kind == Kind.REL and entry.name == self.name]
             if not named:
                 raise DosError(FILE_NOT_FOUND)

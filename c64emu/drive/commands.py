@@ -82,6 +82,8 @@ def _rename(drive: "Drive", text: bytes) -> None:
 
 
 def _copy(drive: "Drive", text: bytes) -> None:
+    if b":" not in text:
+        raise DosError(status.UNKNOWN_COMMAND)  # it would copy a whole disk, on a unit with two drives
     new, old = _new_and_old_names(text)
     _find_sources(drive.volume, new, old)
     volume = drive.begin_write()

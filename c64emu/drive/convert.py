@@ -10,6 +10,7 @@ from c64emu.errors import InputError
 from c64emu.formats.containers import unwrap
 from c64emu.formats.document import decode, is_text
 from c64emu.formats.escapes import encode, expand, spell
+from c64emu.formats.keywords import KEYWORDS, TOKENS
 from c64emu.formats.petscii import from_text
 from c64emu.formats.program import MAX_FILE_BYTES, _read_file, parse_program
 
@@ -20,7 +21,8 @@ RESERVED_FIRST = (b"$", b"#")
 
 _LISTING_SUFFIXES = ("bas", "basic", "lbl")
 _WRAPPED_SUFFIXES = ("p00", "t64")
-_BASIC_LINE = re.compile(r"(?:^|[\r>])\s*\d+ *[a-z?]", re.IGNORECASE | re.MULTILINE)
+_STATEMENTS = "|".join(re.escape(word) for word in KEYWORDS if TOKENS[word] <= TOKENS["NEW"])
+_BASIC_LINE = rf"(?im)(?:^|[\r>])[ \t\xa0]*+\d++[ \t\xa0:]*+(?:{_STATEMENTS}|\?|[a-z]\w*+[$%]? *[=(])"
 _WINDOWS_DEVICE = re.compile(r"(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", re.IGNORECASE)
 
 
@@ -71,7 +73,7 @@ def read_for_disk(path: str | os.PathLike[str], kind: Kind | None, raw: bool, di
     if kind == Kind.REL or not is_text(data):
         return Contents(kind or Kind.PRG, data)
     text = decode(data, name)
-    if kind == Kind.PRG or (kind is None and _BASIC_LINE.search(text)):
+    if kind == Kind.PRG or (kind is None and re.search(_BASIC_LINE, text)):
         try:
             return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
         except InputError as error:

@@ -181,13 +181,13 @@ class Disk:
         return to_text(data, lower_case=True)
 
     def program(self, name: Name | None = None) -> Program:
-        """The program with this name, or the first on the disk."""
+        """The program with this name, or the first on the disk. Entries that only decorate it are passed over."""
         files = self.ls() if name is None else self.find(name)
-        programs = [file for file in files if file.type == "prg" and file.closed and file.entry.start[0]]
-        if not programs:
-            named = "" if name is None else f" {_quoted(name)}"
-            raise InputError(f"{self.medium.name} has no program{named}; {_sample(self.ls())}")
-        return _as_program(programs[0], self.get(programs[0]))
+        for file in files:
+            if file.type == "prg" and file.closed and file.entry.start[0] and (data := self.get(file)):
+                return _as_program(file, data)
+        named = "" if name is None else f" {_quoted(name)}"
+        raise InputError(f"{self.medium.name} has no program{named}; {_sample(self.ls())}")
 
     def check(self) -> list[str]:
         """A sentence for each fault in the files or the block map."""

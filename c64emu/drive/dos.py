@@ -133,10 +133,12 @@ class Drive:
             self._warn_if_saving(number)
 
     def _obey(self, command: bytes) -> None:
+        before = self.volume.image.contents
         with self._reporting():
             self._begin(command)
             execute(self, command)
-        self._store()
+        if not self.volume.being_written or self.volume.image.contents != before:
+            self._store()  # but not merely to show the host a file that is half written
 
     def _begin(self, text: bytes) -> None:
         self.report(status.OK)
@@ -243,7 +245,7 @@ class Drive:
     def load_state(self, state: State) -> None:
         """A file on the host that has changed since the snapshot stays as it is, like a disk that was swapped in."""
         carries_on = self._restore_disk(state)
-        self.memory.ram[:] = state["ram"]
+        self.memory.write(0, state["ram"])
         self.has_failed, self.reply, self.message = state["has_failed"], state["reply"], state["message"]
         self.last_program = state["last_program"] if carries_on else None
         self.channels = {

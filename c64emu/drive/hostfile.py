@@ -81,9 +81,9 @@ class HostFile:
             self._lock = None
 
     def create(self, data: bytes, overwrite: bool) -> None:
-        if not self.path.parent.is_dir():
+        if not os.access(self.path.parent, os.F_OK):
             raise InputError(f"cannot make {self.name}: there is no such folder")
-        if self.path.exists() and not (overwrite and self.path.is_file()):
+        if os.access(self.path, os.F_OK) and not (overwrite and self.path.is_file()):
             raise InputError(f"{self.name} exists; overwrite it with --force, or choose another name")
         self.claim()
         try:

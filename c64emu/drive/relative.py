@@ -24,6 +24,10 @@ class RelativeFile:
         self.record_length = entry.record_length
         self.count = len(chain.data) // self.record_length
         self._blocks = chain.blocks
+        self._revision = volume.revision
+
+    def is_current(self, volume: Volume) -> bool:
+        return volume is self.volume and volume.revision == self._revision
 
     @classmethod
     def create(cls, volume: Volume, slot: int, name: bytes, record_length: int, data: bytes = b"") -> "RelativeFile":
@@ -73,13 +77,12 @@ class RelativeFile:
             volume.image.write_chain(blocks, records + unused)
             volume.image.write_chain(sides, self._index(blocks, sides))
             volume.update(entry._replace(side_start=sides[0]).finished(blocks[0], len(blocks) + len(sides)))
-        self._blocks, self.count = blocks, count
+        self._blocks, self.count, self._revision = blocks, count, volume.revision
 
     def _own_side_sectors(self, entry: Entry) -> list[Address]:
         """On a damaged disk the link may lead into another file, which must not be written over."""
         volume = self.volume
-        others = volume.blocks_of(other for other in volume.entries() if other.slot != entry.slot)
-        taken = others.union(self._blocks, volume.system_blocks())
+        taken = volume.blocks_of_others(entry).union(self._blocks)
         return volume.image.walk(entry.side_start, stop=taken)[: -(-len(self._blocks) // _BLOCKS_PER_SIDE_SECTOR)]
 
     def _take_blocks(self, needed: int, sides: list[Address]) -> tuple[list[Address], list[Address]]:

@@ -28,6 +28,7 @@ class Volume:
         self.image = Image(data)
         self.map = BlockMap(self.image, self.owned_blocks)
         self.being_written: set[int] = set()  # the slots of files that are open for writing
+        self.revision = 0  # goes up whenever files may have moved
         self._owned: set[Address] | None = None
 
     @property
@@ -52,7 +53,7 @@ class Volume:
             yield
         except BaseException:
             self.image.contents = before
-            self._owned = None
+            self._forget()
             raise
 
     # The directory
@@ -85,7 +86,7 @@ class Volume:
 
     def update(self, entry: Entry) -> None:
         self.image.poke(entry.slot + 2, entry.encode())
-        self._owned = None
+        self._forget()
 
     # Who owns which blocks
 
@@ -110,6 +111,9 @@ class Volume:
                 blocks.update(self.image.walk(start, stop=blocks))
         return blocks
 
+    def blocks_of_others(self, entry: Entry) -> set[Address]:
+        return self.system_blocks() | self.blocks_of(other for other in self.entries() if other.slot != entry.slot)
+
     def owned_blocks(self) -> set[Address]:
         """The blocks of the directory and of every file, whatever the map says."""
         if self._owned is None:
@@ -125,7 +129,7 @@ class Volume:
 
     def write_block(self, address: Address, block: bytes) -> None:
         self.image.write(address, block)
-        self._owned = None
+        self._forget()
 
     def store(self, slot: int, name: bytes, kind: int, data: bytes) -> None:
         """Write a whole file that is not a REL file."""
@@ -168,6 +172,10 @@ class Volume:
         for address in (HEADER, FIRST_DIRECTORY_BLOCK):
             if code := self.image.read_error(address):
                 raise DosError(code, *address)
+
+    def _forget(self) -> None:
+        self.revision += 1
+        self._owned = None
 
     def _header(self, at: int, length: int) -> bytes:
         return self.image.peek(offset_of(HEADER) + at, length)

@@ -1,0 +1,195 @@
+"""The image file on the host: it is never half written, and nobody's files are lost to another writer."""
+
+import errno
+import os
+import random
+import signal
+import time
+from itertools import count
+
+import pytest
+from drive.client import OK, Client, disk_with
+
+from c64emu import C64Warning, Disk, InputError, StorageError
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, modes and links")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return disk_with(tmp_path / "disk.d64", old=b"old").path
+
+
+def names(path):
+    return [file.name for file in Disk(path).ls()]
+
+
+def test_a_file_reaches_the_host_when_it_is_closed(path):
+    before, dos = path.read_bytes(), Client(path)
+    dos.open(2, "NEW,S,W")
+    dos.print(2, bytes(1000))
+    dos.command("S:NOTHING")
+    assert path.read_bytes() == before
+    dos.close(2)
+    assert Disk(path).get("new") == bytes(1000)
+    dos.drive.close()
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_left_open_is_kept_and_told_of(path):
+    dos = Client(path)
+    dos.open(2, "NEW,S,W")
+    dos.print(2, "half")
+    with pytest.warns(C64Warning, match='never closed the file "new"'):
+        dos.drive.close()
+    with pytest.warns(C64Warning, match="never closed"):
+        assert Disk(path).get("new") == b"half"
+
+
+@posix_only
+def test_mode_and_links_are_kept(path):
+    path.chmod(0o640)
+    (hard := path.with_name("hard.d64")).hardlink_to(path)
+    (soft := path.with_name("soft.d64")).symlink_to(path)
+    Disk(soft).put(b"x", "new")
+    assert (soft.is_symlink(), hard.samefile(path), path.stat().st_mode & 0o777) == (True, True, 0o640)
+    assert names(hard) == ["old", "new"]
+    assert len(list(path.parent.iterdir())) == 3
+
+
+def test_a_read_only_file_is_a_protected_disk(path):
+    path.chmod(0o444)
+    with pytest.warns(C64Warning, match="read-only"):
+        assert Client(path).save("NEW,S,W", "x") == "26, WRITE PROTECT ON,18,00"
+    with pytest.raises(StorageError, match="read-only"):
+        Disk(path).rm("old")
+    assert names(path) == ["old"]
+
+
+def test_a_second_writer_is_locked_out_until_the_first_is_done(path, monkeypatch):
+    monkeypatch.setattr("c64emu.drive.medium._PATIENCE", 0)
+    first, second = Client(path), Client(path)
+    first.save("FIRST,S,W", "1")
+    with pytest.warns(C64Warning, match="another c64emu is writing"):
+        assert second.save("SECOND,S,W", "2") == "26, WRITE PROTECT ON,18,00"
+    with pytest.raises(StorageError, match="another c64emu is writing"):
+        Disk(path).put(b"3", "third")
+    assert second.load("FIRST") == b"1"
+    first.drive.close()
+    assert second.save("SECOND,S,W", "2") == OK
+    assert names(path) == ["old", "first", "second"]
+
+
+def test_what_other_tools_write_between_saves_is_taken_up(path):
+    dos = Client(path)
+    dos.save("FIRST,S,W", "1")
+    path.write_bytes(bytes(disk_with(other=b"o")))
+    dos.save("SECOND,S,W", "2")
+    assert names(path) == ["other", "second"]
+
+
+@pytest.mark.parametrize("same_object", [False, True])
+def test_an_open_rel_file_follows_a_change_from_the_host(path, same_object):
+    Disk(path).put(b"one", "r", record_length=10)
+    dos = Client(path)
+    dos.open(2, "R")
+    disk = dos.disk if same_object else Disk(path)
+    disk.rm("r", "old")
+    disk.put(b"TWO", "r", record_length=10)
+    disk.put(b"new", "new")
+    dos.position(2, 2), dos.print(2, "THREE"), dos.close(2)
+    assert (Disk(path).get_text("r").split(), Disk(path).get("new")) == (["two", "three"], b"new")
+
+
+def test_what_other_tools_write_during_a_save_costs_neither_version(path):
+    dos = Client(path)
+    dos.open(2, "MINE,S,W")
+    path.write_bytes(bytes(disk_with(other=b"o")))
+    with pytest.warns(C64Warning, match=r"goes on with .*disk-2\.d64"):
+        dos.close(2)
+    assert (names(path), names(path.with_name("disk-2.d64"))) == (["other"], ["old", "mine"])
+
+
+@pytest.fixture
+def full_host(monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        yield lambda: patch.setattr(os, "fsync", refuse) or patch
+
+
+def test_a_full_host_is_reported_and_the_save_is_tried_again(path, full_host):
+    before, dos, patch = path.read_bytes(), Client(path), full_host()
+    with pytest.warns(C64Warning, match="No space left"):
+        assert dos.save("NEW,S,W", "x") == "25, WRITE ERROR,18,00"
+    with pytest.raises(StorageError, match="No space left"):
+        dos.drive.close()
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+    patch.undo()
+    dos.drive.close()
+    assert names(path) == ["old", "new"]
+
+
+def test_a_change_from_python_that_cannot_be_stored_is_not_made(path, full_host):
+    disk = Disk(path)
+    full_host()
+    with pytest.raises(StorageError):
+        disk.rm("old")
+    assert "old" in disk
+
+
+def test_a_disk_can_wait_for_its_first_write(tmp_path):
+    (tmp_path / "words.txt").write_text("hello\n")
+    path = tmp_path / "data" / "disks" / "own.d64"
+    dos, other = (Client(Disk.on_first_write(path, [tmp_path / "words.txt"])) for _ in range(2))
+    assert (dos.load("WORDS"), dos.command("I"), path.parent.exists()) == (b"HELLO\r", OK, False)
+    dos.save("A,S,W", "a")
+    dos.drive.close()
+    other.save("B,S,W", "b")
+    assert names(path) == ["words", "a", "b"]
+    with pytest.raises(InputError, match="c64emu disk new"):
+        Disk(tmp_path / "missing.d64")
+
+
+def contents(version):
+    return version.to_bytes(4, "little") + random.Random(version).randbytes(version % 7 * 300)
+
+
+def save_forever(path, first, pipe):
+    dos = Client(path)
+    os.write(pipe, bytes(4))
+    for version in count(first):
+        if dos.save(f"@0:F{version % 5},S,W", contents(version)) == OK:
+            os.write(pipe, version.to_bytes(4, "little"))
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_killing_a_saving_process_loses_no_closed_file(path):
+    rng, closed, latest = random.Random(4), {}, 0
+    for moment in range(200):
+        if moment % 2 and path.stat().st_nlink == 1:
+            path.with_name(f"link{moment}").hardlink_to(path)  # which is written another way
+        reader, writer = os.pipe()
+        if not (child := os.fork()):
+            try:
+                save_forever(path, latest + 1, writer)
+            finally:
+                os._exit(1)
+        os.close(writer)
+        with os.fdopen(reader, "rb") as pipe:
+            reports = pipe.read(rng.choice([4, 8]))[4:]
+            time.sleep(rng.uniform(0, 0.01))
+            os.kill(child, signal.SIGKILL)
+            assert os.waitpid(child, 0)[1] == signal.SIGKILL
+            reports += pipe.read()
+        for at in range(0, len(reports), 4):
+            latest = int.from_bytes(reports[at : at + 4], "little")
+            closed[f"f{latest % 5}"] = latest
+        disk = Disk(path)
+        assert (disk.check(), disk.get("old")) == ([], b"old")
+        for name, version in closed.items():
+            being_saved = [contents(latest + 1)] if name == f"f{(latest + 1) % 5}" else []
+            assert disk.get(name) in [contents(version), *being_saved]
+    assert len(closed) == 5
