@@ -107,6 +107,7 @@ def _format(drive: "Drive", text: bytes) -> None:
 def _initialise(drive: "Drive", text: bytes) -> None:
     require_drive_zero(text.removesuffix(b":"))
     drive.abandon_channels(keep=Buffer)
+    drive.store()
     drive.volume.require_readable()
 
 
@@ -254,6 +255,7 @@ def _user(drive: "Drive", text: bytes) -> None:
         if text[2:3] not in (b"+", b"-"):  # those only choose the bus timing for a C64 or a VIC-20
             drive.abandon_channels()
             drive.report(status.DOS_VERSION)
+            drive.store()
     elif number == 10:
         drive.reset()
     elif number != 0:

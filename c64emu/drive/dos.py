@@ -1,5 +1,6 @@
 """A 1541 as the serial bus sees it: sixteen channels, of which the last takes commands and gives the status."""
 
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ CLOSE = 0xE0
 OPEN = 0xF0
 
 _LONGEST_COMMAND = 41
+_RECORD_INTERVAL = 0.5  # seconds on the host
 
 
 class Drive:
@@ -87,7 +89,7 @@ class Drive:
                 self._fail(error)
                 self._warn_if_saving(secondary & 15)
                 self.channels.pop(secondary & 15).abandon()
-                self._store()
+                self.store()
             else:
                 self.report(*error.args)
 
@@ -125,7 +127,7 @@ class Drive:
     def _open(self, number: int, name: bytes) -> None:
         if number in self.channels:
             self.channels.pop(number).abandon()
-            self._store()
+            self.store()
         with self._reporting():
             self._begin(name)
             self.channels[number] = open_channel(self, number, name)
@@ -137,8 +139,13 @@ class Drive:
         with self._reporting():
             self._begin(command)
             execute(self, command)
-        if not self.volume.being_written or self.volume.image.contents != before:
-            self._store()  # but not merely to show the host a file that is half written
+        if self.volume.image.contents != before or self._records_are_due():
+            self.store()
+
+    def _records_are_due(self) -> bool:
+        """A REL file may stay open for hours, but storing it after every P command would make it slow to fill."""
+        is_open = any(isinstance(channel, Records) for channel in self.channels.values())
+        return is_open and time.monotonic() >= self.medium.saved_at + _RECORD_INTERVAL
 
     def _begin(self, text: bytes) -> None:
         self.report(status.OK)
@@ -154,7 +161,7 @@ class Drive:
             with self._reporting():
                 channel.close()
         if any(isinstance(channel, Writer | Records) for channel in closing):
-            self._store()
+            self.store()
 
     # For commands and channels
 
@@ -170,6 +177,10 @@ class Drive:
         if self.volume.has_foreign_format and not any_format:
             raise DosError(status.DOS_VERSION, *address)
         return self.volume
+
+    def store(self) -> None:
+        with self._reporting():
+            self.medium.commit()
 
     def abandon_channels(self, keep: type[Channel] | tuple[()] = ()) -> None:
         for number, channel in list(self.channels.items()):
@@ -198,16 +209,12 @@ class Drive:
             message = f"SAVE failed: drive {self.number} says {self.reply.decode().strip()}{hint}"
             warnings.warn(message, C64Warning, stacklevel=2)
 
-    def _store(self) -> None:
-        with self._reporting():
-            self.medium.commit()
-
     # The host
 
     def reset(self) -> None:
         self.abandon_channels()
         self._power_on()
-        self._store()
+        self.store()
 
     def insert(self, disk: Disk, write_protect: bool) -> None:
         self.close()
@@ -258,6 +265,7 @@ class Drive:
             warnings.warn(message, C64Warning, stacklevel=2)
 
     def _restore_disk(self, state: State) -> bool:
+        """Gives whether the disk is now the snapshot's."""
         medium, image = self.medium, state["image"]
         saved = state["image_as_saved"] or image
         if medium.host is None:
@@ -273,7 +281,7 @@ class Drive:
                 medium.load(image, medium.saved)
                 return True
         self.abandon_channels()
-        self._store()
+        self.store()
         medium.refresh()
         return False
 

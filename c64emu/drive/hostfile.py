@@ -2,6 +2,8 @@
 
 import os
 import stat
+import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +22,7 @@ class HostFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.name = os.fspath(path)
         self.path = Path(os.path.realpath(path))
-        self._lock: BaseFileLock | None = None
+        self._unlock: Callable[[], object] | None = None
 
     def read(self) -> bytes | None:
         """The image, or None if there is no such file."""
@@ -53,13 +55,13 @@ class HostFile:
 
     @property
     def is_claimed(self) -> bool:
-        return self._lock is not None
+        return self._unlock is not None
 
     def claim(self, patience: float = 0) -> None:
         """Become the only writer, waiting so many seconds for another to finish."""
         if self.is_read_only:
             raise StorageError(f"{self.name} is read-only, so the disk is write-protected; work on a copy of it")
-        if self._lock is not None:
+        if self.is_claimed:
             return
         from filelock import FileLock, Timeout
 
@@ -71,14 +73,12 @@ class HostFile:
             raise StorageError(message) from None
         except OSError as error:
             raise StorageError(f"cannot write in the folder of {self.name}: {error.strerror}") from None
-        self._lock = lock
+        self._unlock = weakref.finalize(self, _remove_lock, lock)  # in case the machine is never closed
 
     def release(self) -> None:
-        if self._lock is not None:
-            with suppress(OSError):
-                self._beside("lock").unlink()
-            self._lock.release()
-            self._lock = None
+        if self._unlock is not None:
+            self._unlock()
+            self._unlock = None
 
     def create(self, data: bytes, overwrite: bool) -> None:
         if not os.access(self.path.parent, os.F_OK):
@@ -126,3 +126,9 @@ class HostFile:
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(f".{self.path.name}.{suffix}")
+
+
+def _remove_lock(lock: "BaseFileLock") -> None:
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()
+    lock.release()

@@ -36,6 +36,22 @@ def test_a_file_reaches_the_host_when_it_is_closed(path):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.parametrize(("interval", "command"), [(0, b"P\2\1\0\1"), (1000, b"I"), (1000, b"UI"), (1000, b"UJ")])
+def test_records_reach_the_host_without_a_close(path, monkeypatch, interval, command):
+    monkeypatch.setattr("c64emu.drive.dos._RECORD_INTERVAL", interval)
+    dos = Client(path)
+    dos.open(2, "R,L,\x10")
+    dos.print(2, "KEPT")
+    dos.command(command)
+    assert Disk(path).get("r").startswith(b"KEPT")
+
+
+def test_a_machine_that_is_dropped_lets_go_of_its_disk(path):
+    for name in "AB":
+        assert Client(path).save(name + ",S,W", "x") == OK
+    assert list(path.parent.iterdir()) == [path]
+
+
 def test_a_file_left_open_is_kept_and_told_of(path):
     dos = Client(path)
     dos.open(2, "NEW,S,W")

@@ -229,7 +229,8 @@ def test_damaged_images_give_only_our_errors_and_writing_harms_no_file(path):
         path.write_bytes(damaged(bytes(disk), random.Random(seed)))
         with warnings.catch_warnings(action="ignore", category=C64Warning):
             if path.stat().st_size < len(bytes(disk)):
-                pytest.raises(InputError, Disk, path)
+                with pytest.raises(InputError):
+                    Disk(path)
             else:
                 use_every_way(path)
 
