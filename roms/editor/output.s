@@ -94,7 +94,7 @@ _letter:
     eor #$40
     cmp #$20
     bcc _show
-    adc #$1f
+    adc #$20-1                      ; C is set
 _show:
     ldx reverse_flag
     beq _store

@@ -224,12 +224,15 @@ take_over_row:
     stx cursor_row
 ; Make row X the end of the line above it, which is the cursor's. Clobbers A, X.
 join_row:
+    cpx #screen_rows
+    bcs _lengthen                   ; a row below the screen has no entry
     lda #$ff-starts_line
     and row_table,x
     sta row_table,x
     lda #starts_line
     ora row_table+1,x
     sta row_table+1,x
+_lengthen:
     lda #screen_columns
     clc
     adc last_column

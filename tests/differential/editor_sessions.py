@@ -1,5 +1,6 @@
 """Random sessions for the screen editor and the KERNAL: a program, if any, and the keys typed in each step."""
 
+import re
 from dataclasses import dataclass
 
 MOVES = ["{down}", "{up}", "{left}", "{rght}"]
@@ -7,6 +8,12 @@ EDITS = ["{del}", "{inst}"]
 MODES = ["{rvon}", "{rvof}", "{wht}", "{red}", "{grn}", "{orng}", "{gry3}", "{f1}", "{$0e}", "{$08}", "{$09}"]
 TEXT = [*"abxz17 ,:;*", "A", "Q", "{$a0}", "{$b3}", "{$ff}"]  # no keyword can be spelt with these
 LENGTHS = [1, 1, 1, 2, 3, 7, 20, 24, 38, 39, 40, 41, 78, 79, 80]
+# Where each call of the jump table leads. Programs use either address.
+BEHIND_JUMP_TABLE = {
+    0xFF90: 0xFE18, 0xFF93: 0xEDB9, 0xFF96: 0xEDC7, 0xFFA5: 0xEE13, 0xFFA8: 0xEDDD, 0xFFAB: 0xEDEF, 0xFFAE: 0xEDFE,
+    0xFFB1: 0xED0C, 0xFFB4: 0xED09, 0xFFBA: 0xFE00, 0xFFC0: 0xF34A, 0xFFC3: 0xF291, 0xFFC6: 0xF20E, 0xFFC9: 0xF250,
+    0xFFD2: 0xF1CA, 0xFFD5: 0xF49E, 0xFFD8: 0xF5DD, 0xFFE4: 0xF13E,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -133,4 +140,7 @@ def calling(rng):
         "9110 poke 780,len(n$):poke 781,60:poke 782,3:sys 65469:return\n"
     )
     statements = [kernal_call(rng) for _ in range(rng.randint(3, 24))]
-    return Session(numbered([*statements, "wait 198,1"]) + helpers, ["run\n"])
+    program = numbered([*statements, "wait 198,1"]) + helpers
+    if rng.random() < 0.5:
+        program = re.sub(r"(?<=s=)\d+", lambda call: str(BEHIND_JUMP_TABLE[int(call[0])]), program)
+    return Session(program, ["run\n"])

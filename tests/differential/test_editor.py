@@ -33,6 +33,14 @@ def visible_state(c64):
     }
 
 
+def settle(c64):
+    """Wait until nothing more is printed: scrolling a blank screen looks much like waiting for a key."""
+    printed = None
+    while printed != c64.printed:
+        printed = c64.printed
+        c64.wait_idle()
+
+
 def play(session, folder, roms):
     """The state after each step."""
     with C64(roms=roms) as c64:
@@ -44,10 +52,11 @@ def play(session, folder, roms):
         start = len(c64.printed)
         for keys in session.steps:
             c64.queue_keys(keys, when_asked=True)  # typed ahead, CTRL could be down during a scroll, and stall it
-            c64.wait_idle(timeout=600)
+            settle(c64)
             yield visible_state(c64) | {"printed": bytes(c64.printed[start:])}
 
 
+@pytest.mark.filterwarnings("ignore:SAVE failed")
 @pytest.mark.parametrize("batch", range(BATCHES))
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_sessions_end_as_on_the_original(kind, batch, original_roms, tmp_path):
