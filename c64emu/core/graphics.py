@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from c64emu.core.native import inline
-from c64emu.core.signals import COLOR_AT
+from c64emu.core.native import inline, within
+from c64emu.core.signals import COLOR_AT, MEMORY_SIZE
 from c64emu.core.video import (
     BITMAP_MODE,
     CONTROL_1,
@@ -15,8 +15,8 @@ from c64emu.core.video import (
     MULTICOLOR_MODE,
     ROWS_25,
     TEXT_COLUMNS,
-    matrix_address,
-    video_byte,
+    matrix_place,
+    video_place,
 )
 
 FIRST_BAD_LINE = 0x30
@@ -35,7 +35,7 @@ class Graphics:
     idle: bool = True  # between rows, or above or below them all
     first_cell: int = 0  # of the row, 0 to 1023
     cell_line: int = 0  # 0 to 7
-    matrix: int = 0  # where the row's codes were fetched from
+    matrix: int = within(MEMORY_SIZE - 0x400)  # where the row's codes were fetched from
     in_border: bool = True  # the upper or the lower one
 
     @inline
@@ -66,7 +66,7 @@ class Graphics:
         if (line ^ control) & FINE_SCROLL or not self.enabled or line > LAST_BAD_LINE:
             return False
         self.idle = False
-        self.matrix = matrix_address(registers)
+        self.matrix = matrix_place(registers)
         return True
 
     @inline
@@ -78,8 +78,8 @@ class Graphics:
             self.in_border = False
 
     @inline
-    def cell_code(self, registers: bytearray, memory: bytearray, column: int) -> int:
-        return 0 if self.idle else video_byte(registers, memory, self.matrix | (self.first_cell + column) & 0x3FF)
+    def cell_code(self, memory: bytearray, column: int) -> int:
+        return 0 if self.idle else memory[self.matrix + ((self.first_cell + column) & 0x3FF)]
 
     @inline
     def cell_color(self, memory: bytearray, column: int) -> int:
@@ -93,10 +93,10 @@ class Graphics:
         elif registers[CONTROL_1] & BITMAP_MODE:
             address = (pointers & 8) << 10 | ((self.first_cell + column) & 0x3FF) << 3 | self.cell_line
         else:
-            address = (pointers & 14) << 10 | self.cell_code(registers, memory, column) << 3 | self.cell_line
+            address = (pointers & 14) << 10 | self.cell_code(memory, column) << 3 | self.cell_line
         if registers[CONTROL_1] & EXTENDED_MODE:
             address &= EXTENDED_MASK
-        return video_byte(registers, memory, address)
+        return memory[video_place(registers, address)]
 
     @inline
     def is_multicolor(self, registers: bytearray, memory: bytearray, column: int) -> bool:

@@ -16,7 +16,7 @@ def shift_once(noise: int) -> int:
 
 
 def shift_noise(noise: int, shifts: int) -> int:
-    """Shifting is linear, so many shifts are a sum of the next 23 states: those in x ** shifts modulo the polynomial."""
+    """It is linear, so many shifts give a sum of the next 23 states: those in x ** shifts modulo the polynomial."""
     if shifts < FEW_SHIFTS:
         for _count in range(shifts):
             noise = shift_once(noise)

@@ -41,6 +41,7 @@ class Painter:
     sprite_bits: "array[int]" = int_array(8)  # what each shows in this line
     covered: bytearray = byte_array(PICTURE_WIDTH)  # where a sprite with a lower number has a dot
     in_side_border: bool = True
+    last_code: int = 0  # of the cell that was drawn last, whose background shows where there is no cell
 
     def paint(self, registers: bytearray, memory: bytearray, start: int, end: int, line_cycles: int) -> None:
         """The pixels of the line from `start` up to `end`, during which no register changes."""
@@ -71,14 +72,16 @@ class Painter:
         left = WINDOW_LEFT + (registers[CONTROL_2] & FINE_SCROLL)
         first = end if self.graphics.in_border else min(max(start, left), end)
         last = max(min(end, left + 8 * TEXT_COLUMNS), first)
-        self.fill(start, first, self.gap_color(registers, memory))
-        self.fill(last, end, self.gap_color(registers, memory))
+        gap_color = self.cell_colors(registers, self.last_code, 0) & 15
+        self.fill(start, first, gap_color)
+        self.fill(last, end, gap_color)
         row = self.row_start
         while first < last:
             column = (first - left) >> 3
             rightmost = left + 8 * column + 7
             dots = self.graphics.cell_dots(registers, memory, column)
-            colors = self.cell_colors(registers, memory, column)
+            code = self.graphics.cell_code(memory, column)
+            colors = self.cell_colors(registers, code, self.graphics.cell_color(memory, column))
             stop = min(rightmost + 1, last)
             if self.graphics.is_multicolor(registers, memory, column):
                 for x in range(first, stop):
@@ -88,16 +91,15 @@ class Painter:
                     self.pixels[row + x] = colors >> 4 * (dots >> (rightmost - x) & 1) & 15
             first = stop
 
-    def gap_color(self, registers: bytearray, memory: bytearray) -> int:
-        """What shows where there is no cell: the background of the one that was drawn last."""
-        return self.cell_colors(registers, memory, TEXT_COLUMNS - 1) & 15
+    def finish_cells(self, memory: bytearray) -> None:
+        if not self.graphics.in_border:
+            self.last_code = self.graphics.cell_code(memory, TEXT_COLUMNS - 1)
 
     @inline
-    def cell_colors(self, registers: bytearray, memory: bytearray, column: int) -> int:
+    def cell_colors(self, registers: bytearray, code: int, color: int) -> int:
         """Four bits for each value of a dot, or of a pair of dots, with those for 0 lowest."""
         mode = registers[CONTROL_1] & (BITMAP_MODE | EXTENDED_MODE) | registers[CONTROL_2] & MULTICOLOR_MODE
         background = registers[BACKGROUND_COLOR]
-        color = self.graphics.cell_color(memory, column)
         if mode == 0:
             return background | color << 4
         if mode == MULTICOLOR_MODE:
@@ -105,7 +107,6 @@ class Painter:
                 return background | color << 4
             shared = registers[BACKGROUND_COLOR + 1] << 4 | registers[BACKGROUND_COLOR + 2] << 8
             return background | shared | (color & 7) << 12
-        code = self.graphics.cell_code(registers, memory, column)
         if mode == BITMAP_MODE:
             return code
         if mode == BITMAP_MODE | MULTICOLOR_MODE:

@@ -12,9 +12,19 @@ from c64emu.core.history import History
 from c64emu.core.native import byte_array, exposed, int_array, part
 from c64emu.core.painter import MOST_ROWS, PICTURE_WIDTH, Painter
 from c64emu.core.sprites import sprite_pointer
-from c64emu.core.video import LINE_BEGIN_CYCLE, LINE_END_CYCLE, REGISTER_SLOTS, SPRITE_POINTER
+from c64emu.core.video import (
+    CONTROL_1,
+    LINE_BEGIN_CYCLE,
+    LINE_END_CYCLE,
+    MEMORY_POINTERS,
+    REGISTER_SLOTS,
+    SPRITE_POINTER,
+    VIC_BANK,
+)
 
-FIRST_PIXEL_CYCLE = 13  # what is written in this cycle of a line shows from the picture's left edge
+FIRST_PIXEL_CYCLE = 12  # of a line
+WRITE_DELAY = 1  # pixels until a write shows
+FETCH_DELAY = 16  # and one that changes where the dots are fetched from
 SPLIT_CHANGES = 2  # a split takes one change, and another to go back
 
 
@@ -39,7 +49,7 @@ class Picture:
         overhang = max(top_line + height - lines, 0)  # NTSC's last rows are the first lines of the next frame
         start = self.now - (self.now + frame - overhang * line_cycles) % frame - frame
         self.find_splits(bus.vic.history, start, frame, with_splits)
-        self.painter.sprites.shown = 0
+        self.painter.sprites.shown = self.painter.last_code = 0
         self.painter.graphics.in_border = self.painter.in_side_border = True
         # A blind pass comes first, because sprites and an open border carry over from the frame before.
         for rows in range(2):
@@ -85,6 +95,7 @@ class Picture:
         self.fetch_sprites(bus.memory)
         self.replay(bus, line, time, LINE_END_CYCLE)
         self.paint_to(bus, 8 * (LINE_END_CYCLE - FIRST_PIXEL_CYCLE))
+        self.painter.finish_cells(bus.memory)
         self.replay(bus, line, time, bus.vic.line_cycles)
         self.paint_to(bus, PICTURE_WIDTH)
         self.painter.graphics.end_line(self.registers, line)
@@ -108,8 +119,10 @@ class Picture:
             cycle = bus.vic.history.time_of(self.next_change, self.now) - time
             if cycle >= end_cycle:
                 return
-            if self.is_split[bus.vic.history.register_of(self.next_change)]:
-                self.paint_to(bus, 8 * (cycle - FIRST_PIXEL_CYCLE))
+            register = bus.vic.history.register_of(self.next_change)
+            if self.is_split[register]:
+                delay = FETCH_DELAY if register in (CONTROL_1, MEMORY_POINTERS, VIC_BANK) else WRITE_DELAY
+                self.paint_to(bus, 8 * (cycle - FIRST_PIXEL_CYCLE) + delay)
                 bus.vic.history.flip(self.next_change, self.registers)
                 if LINE_BEGIN_CYCLE <= cycle < LINE_END_CYCLE:
                     self.painter.graphics.fetch_row(self.registers, line)

@@ -12,8 +12,8 @@ from c64emu.core.video import (
     SPRITE_X,
     SPRITE_X_HIGH,
     SPRITE_Y,
-    matrix_address,
-    video_byte,
+    matrix_place,
+    video_place,
 )
 
 HALF_ROWS = 42  # a tall sprite takes a line for each, a plain one for every two
@@ -78,7 +78,7 @@ class Sprites:
         address = (pointer << 6) + 3 * ((HALF_ROWS - self.half_rows_left[sprite]) >> 1)
         bits = 0
         for offset in range(3):
-            bits = bits << 8 | video_byte(registers, memory, address + offset)
+            bits = bits << 8 | memory[video_place(registers, address + offset)]
         return bits
 
 
@@ -108,7 +108,7 @@ def lines_to_y(registers: bytearray, sprite: int, line: int, lines: int) -> int:
 
 @inline
 def sprite_pointer(registers: bytearray, memory: bytearray, sprite: int) -> int:
-    return video_byte(registers, memory, matrix_address(registers) + POINTERS_OFFSET + sprite)
+    return memory[matrix_place(registers) + POINTERS_OFFSET + sprite]
 
 
 @inline

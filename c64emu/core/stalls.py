@@ -12,7 +12,8 @@ MOST_LINES = 312
 WARNING_CYCLES = 3  # the VIC asks for the bus this long before it needs it
 ROW_STALL = WARNING_CYCLES + 40
 SPRITE_STALL = WARNING_CYCLES + 2
-SPRITE_FETCH_LEAD = 9  # sprite 0 stops the CPU this many cycles before the line that it shows in
+PAL_LINE_CYCLES = 63
+SPRITE_FETCH_LEAD = 9  # sprite 0 stops the CPU this many cycles before the line that it shows in; on NTSC, one more
 
 
 @dataclass
@@ -27,9 +28,10 @@ class Stalls:
         self.mark_sprites(registers, sprites, line, lines)
         control = registers[CONTROL_1]
         bad_line = FIRST_BAD_LINE + (control & FINE_SCROLL) if control & DISPLAY_ON else -1
+        lead = SPRITE_FETCH_LEAD if line_cycles == PAL_LINE_CYCLES else SPRITE_FETCH_LEAD + 1
         for each in range(lines + 1):
             fetched = self.fetched[each if each < lines else 0]
-            position = each * line_cycles - SPRITE_FETCH_LEAD
+            position = each * line_cycles - lead
             while fetched and position < clock.frame_cycles:
                 if fetched & 1 and position + SPRITE_STALL > 0:
                     clock.add_stall(max(position, 0), SPRITE_STALL + min(position, 0))

@@ -57,12 +57,13 @@ TEXT_COLUMNS = 40
 
 
 @inline
-def video_byte(registers: bytearray, memory: bytearray, address: int) -> int:
-    """What the VIC reads at one of its 14-bit addresses. In banks 0 and 2, the character ROM is at $1000."""
+def video_place(registers: bytearray, address: int) -> int:
+    """Where one of the VIC's 14-bit addresses is in `Bus.memory`. In banks 0 and 2, $1000 is the character ROM."""
     address = (registers[VIC_BANK] & 3) << 14 | address & 0x3FFF
-    return memory[CHARGEN_AT + (address & 0xFFF) if address & 0x7000 == 0x1000 else address]
+    return CHARGEN_AT + (address & 0xFFF) if address & 0x7000 == 0x1000 else address
 
 
 @inline
-def matrix_address(registers: bytearray) -> int:
-    return (registers[MEMORY_POINTERS] & 0xF0) << 6
+def matrix_place(registers: bytearray) -> int:
+    """Where the screen codes are in `Bus.memory`."""
+    return video_place(registers, (registers[MEMORY_POINTERS] & 0xF0) << 6)
