@@ -13,7 +13,7 @@ from benchmarks.runners import process_seconds
 from c64emu import C64, Disk, Snapshot, Timeout
 
 WORK = {10: 'for i=1 to 9:a$=str$(sqr(i)):print "{home}";a$:next', 20: "goto 10"}
-GAME = {10: "get a$:poke 1024+i,i:i=i+1 and 255:goto 10"}
+GAME = {10: "get a$:poke 1024,i:i=i+1 and 255:goto 10"}
 MINUTES = 10
 
 

@@ -76,7 +76,7 @@ class IdleWatch:
         while engine.now < deadline:
             busy_at, printed = engine.after(BUSY_GAP_SECONDS), engine.printed_total
             seen = self.next_look(deadline, picture)
-            if seen is None or self.has_scrolled(printed):
+            if seen is None or self.has_scrolled(printed, seen):
                 return self.found_busy()
             if not seen & LOOKS:
                 break
@@ -107,8 +107,9 @@ class IdleWatch:
                 return None
         return seen
 
-    def has_scrolled(self, printed_before: int) -> bool:
-        """The same line over and over makes a picture that only seems still."""
+    def has_scrolled(self, printed_before: int, seen: int) -> bool:
+        """The same line over and over makes a picture that only seems still. A scroll looks for CTRL."""
         engine = self.engine
         count = engine.printed_total - printed_before
-        return count > 0 and RETURN in engine.transcript[-count:] and engine.memory[cells.CURSOR_ROW] == ROWS - 1
+        at_bottom = engine.memory[cells.CURSOR_ROW] >= ROWS - 1
+        return count > 0 and at_bottom and (RETURN in engine.transcript[-count:] or seen & READ_MATRIX != 0)

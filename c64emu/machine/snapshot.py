@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import InputError
 from c64emu.machine.models import MODELS, Model
 from c64emu.machine.roms import SIZES, RomSet, find_roms, traps_for
@@ -92,10 +93,11 @@ class Snapshot(NamedTuple):
             if document["version"] > VERSION:
                 raise InputError(f"{path} is a snapshot of version {document['version']}; upgrade c64emu to open it")
             check_state(document["machine"])
+            Peripherals().load_state(document["peripherals"])  # a trial, so that no machine is left half restored
             needed = roms_for(document["roms"], offered, path)
             return cls(needed, MODELS[document["model"]], document["machine"], document["peripherals"])
         except InputError:
             raise
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             reason = f": {error}" if type(error) is ValueError else ""
             raise InputError(f"{path} is not a whole c64emu snapshot{reason}") from None

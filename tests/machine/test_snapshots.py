@@ -90,7 +90,7 @@ def test_a_file_names_other_roms_and_does_not_hold_them(tmp_path):
     own_roms()._replace(kernal=own_roms().kernal.replace(b"SEARCHING", b"RUMMAGING")).export(tmp_path / "roms")
     C64(roms=tmp_path / "roms").snapshot().save(tmp_path / "state")
     assert json.loads(gzip.decompress((tmp_path / "state").read_bytes()))["roms"].keys() == {"name", "sha256"}
-    with pytest.raises(InputError, match="needs the ROM set 'basic.bin, kernal.bin, chargen.bin'"):
+    with pytest.raises(InputError, match=r"needs the ROM set 'basic.bin, kernal.bin, chargen.bin'"):
         C64.from_snapshot(tmp_path / "state")
     assert "ready" in C64.from_snapshot(tmp_path / "state", roms=tmp_path / "roms").screen
 
@@ -111,6 +111,7 @@ def test_bad_files_are_refused_and_leave_the_machine_alone(tmp_path):
         (b"10 print", "another kind of file"),
         (packed([1]), "not a whole c64emu snapshot"),
         (packed(document | {"version": 99}), "version 99; upgrade"),
+        (packed(document | {"peripherals": {"drives": [{}]}}), "not a whole c64emu snapshot"),
         (packed(wild), "its pc is out of range"),
         (gzip.compress(bytes(20 << 20)), "over 16 MiB"),
     ]:

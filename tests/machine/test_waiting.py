@@ -28,6 +28,7 @@ NEVER_WAITS = {
     "a sprite": "10 poke 53269,1\n20 get a$:poke 53248,i:i=i+1 and 255:goto 20",
     "a bitmap": "10 poke 53265,59:poke 53272,24\n20 get a$:poke 9000,i:i=i+1 and 255:goto 20",
     "scrolling the same line": '10 print "y":get a$:goto 10',
+    "scrolling a blank screen": '10 print "{down}";:goto 10',
     "work that can be interrupted": '10 for i=1 to 30:s=s+sqr(i):next:get a$:if a$="" then 10',
 }
 
