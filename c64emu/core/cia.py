@@ -5,7 +5,7 @@ Left out: the CNT and FLAG pins, to which nothing is connected, and the last cyc
 
 from dataclasses import dataclass
 
-from c64emu.core.native import exposed, inline, part
+from c64emu.core.native import exposed, inline, part, within
 from c64emu.core.signals import NEVER
 from c64emu.core.time_of_day import TimeOfDay
 
@@ -44,8 +44,8 @@ UNDERFLOWS_PER_BYTE = 16
 
 @dataclass
 class Timer:
-    counter: int = 0xFFFF
-    latch: int = 0xFFFF
+    counter: int = within(0xFFFF, default=0xFFFF)
+    latch: int = within(0xFFFF, default=0xFFFF)
     control: int = 0
     delay: int = 0  # cycles before it begins to count
     toggle: int = 0

@@ -7,15 +7,15 @@ CPU need not stop for them: it counts only its own cycles, and the stolen ones a
 from array import array
 from dataclasses import dataclass
 
-from c64emu.core.native import exposed, inline, int_array, unsaved
+from c64emu.core.native import exposed, inline, int_array, unsaved, within
 
 MOST_STALLS = 1024
 
 
 @dataclass
 class Clock:
-    frame_cycles: int = 63 * 312
-    stalls: int = 0
+    frame_cycles: int = unsaved(63 * 312)
+    stalls: int = within(MOST_STALLS)
     stall_at: "array[int]" = int_array(MOST_STALLS, item="h")  # the CPU's cycles in a frame before each stall
     stolen_before: "array[int]" = int_array(MOST_STALLS + 1, item="h")  # the last is the whole frame's
     origin: int = 0  # the CPU's count when the first frame would have begun, had the table always been this one

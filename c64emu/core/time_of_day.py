@@ -5,7 +5,7 @@ A time is four BCD bytes in one number: from the lowest, tenths, seconds, minute
 
 from dataclasses import dataclass
 
-from c64emu.core.native import exposed, inline
+from c64emu.core.native import exposed, inline, unsaved
 
 TENTHS = 0
 HOURS = 3
@@ -20,7 +20,7 @@ def next_bcd(value: int) -> int:
 
 @dataclass
 class TimeOfDay:
-    pulse_cycles: int = 19705
+    pulse_cycles: int = unsaved(19705)
     next_pulse: int = 0
     pulses: int = 0  # since the last tenth
     time: int = ONE_O_CLOCK

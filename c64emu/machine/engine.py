@@ -153,7 +153,7 @@ class Engine:
             del self.transcript[:-TRANSCRIPT_LIMIT]
         if self.bus.serial.request:
             self.peripherals.serve(self.bus.serial)
-        if events & (signals.JAMMED | signals.UNSUPPORTED):
+        if self.bus.halted:
             raise self.halt_error()
 
     def halt_error(self) -> Halted:
