@@ -22,7 +22,7 @@
 330 for i = 0 to 23: poke s+i,0: next: poke s+24,15
 340 for a = s to s+14 step 7: poke a+3,4: poke a+5,26: poke a+6,0: next
 350 poke 53280,0: poke 53281,0
-360 print "{clr}{pur}{rvon} round                    frere jacques {rvof}{down}{down}"
+360 print "{clr}{pur}{rvon} round                    frere jacques {rvof}{down}"
 370 rem note 1 is the g below middle c, and each next one is a semitone higher
 380 n$ = "g g#a a#b c c#d d#e f f#g g#a "
 390 for n = 15 to 1 step -1
