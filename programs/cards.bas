@@ -134,4 +134,5 @@
 2140 return
 2200 rem --- e is the drive's error number, and e$ its complaint
 2210 input#15,e,e$,k,k: if e < 20 then e = 0
-2220 return
+2220 if e = 67 then e$ = "disk full": rem as a 1541 says when no block is free
+2230 return

@@ -197,8 +197,9 @@
 2750 return
 2800 rem --- e is the drive's error number, and m$ its complaint
 2810 input#15,e,e$,a,b: if e < 20 then e = 0
-2820 if e then m$ = left$("disk error" + str$(e) + ": " + e$,38)
-2830 return
+2820 if e = 67 then e$ = "disk full": rem as a 1541 says when no block is free
+2830 if e then m$ = left$("disk error" + str$(e) + ": " + e$,38)
+2840 return
 2900 rem --- draw memory m at a quarter of the size
 2910 a = 1024 + 40*(r(m)-4) + x(m) + 1
 2920 for y = 0 to 6 step 2
@@ -225,7 +226,7 @@
 3140 l = 40: r = 41: cr = 54272: rem to the two cells below, and to the colour
 3150 sp$ = "                                      "
 3160 poke 53280,0: poke 53281,0
-3170 print "{clr}{swuc}{lblu}{rvon} recall           an associative memory {rvof}{gry1}";
+3170 print "{clr}{swuc}{lblu}{rvon} recall          an associative memory {gry1}"
 3180 print "UCCCCCCCCCCCCCCCCI"
 3190 for y = 1 to 16: print "B                B": next
 3200 print "JCCCCCCCCCCCCCCCCK{down}{down}"

@@ -238,7 +238,8 @@
 3520 return
 3600 rem --- e is the drive's error number, and e$ its complaint
 3610 input#15,e,e$,a$,a$: if e < 20 then e = 0
-3620 return
+3620 if e = 67 then e$ = "disk full": rem as a 1541 says when no block is free
+3630 return
 3700 rem --- give up, saying why
 3710 close 2: close 3: close 15: poke 53280,14
 3720 print "{clr}{wht}" m$

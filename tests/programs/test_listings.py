@@ -19,5 +19,5 @@ def test_every_line_can_be_edited_on_the_machine_and_every_jump_has_a_target(nam
     lines = program_lines(read_program(PROGRAMS / f"{name}.bas").body)
     for number, text in lines.items():
         assert len(re.sub(r"\{.*?\}", "x", f"{number} {text}")) <= 80
-        for targets in re.findall(r"(?:goto|gosub|then) ([\d,]+)", text):
+        for targets in re.findall(r"(?:goto|gosub|then) ([\d,]+)", text.partition("rem ")[0]):
             assert set(map(int, targets.split(","))) <= set(lines), number

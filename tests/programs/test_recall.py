@@ -25,6 +25,7 @@ def test_a_damaged_heart_comes_back(run):
     c64 = run("recall")
     assert "ready" in press(c64, "")
     assert picture(c64) == HEART
+    assert c64.screen.text.splitlines()[1].endswith("╭1───╮ ╭2───╮ ╭3───╮")
     assert " 8 off" in press(c64, "{f3}")
     assert distance(picture(c64), HEART) == 8
     assert "recalled memory 1, dots flipped: 8" in press(c64, "{f5}")
