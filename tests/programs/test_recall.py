@@ -47,6 +47,10 @@ def test_a_recall_ends_where_no_flip_would_make_the_memories_louder(new_c64):
     c64 = new_c64("recall")
     press(c64, "e{f1}f{f1}p{f1}")
 
+    for memory, letter in enumerate("efp", 4):
+        press(c64, letter + "{f5}")
+        assert picture(c64) == memories(c64)[memory - 1]
+
     def loudness(rows):
         return sum(3.0 ** -distance(rows, memory) for memory in memories(c64))
 
