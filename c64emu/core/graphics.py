@@ -52,18 +52,22 @@ class Graphics:
         if self.cell_line == 7 and not self.idle:
             self.first_cell = (self.first_cell + TEXT_COLUMNS) & 0x3FF
             self.idle = True
-        self.fetch_row(registers, line)
+        if self.is_bad_line(registers, line):
+            self.idle = False
         if not self.idle:
             self.cell_line = (self.cell_line + 1) & 7
         self.switch_border(registers, line)
 
     @inline
+    def is_bad_line(self, registers: bytearray, line: int) -> bool:
+        return (line ^ registers[CONTROL_1]) & FINE_SCROLL == 0 and self.enabled and line <= LAST_BAD_LINE
+
+    @inline
     def fetch_row(self, registers: bytearray, line: int) -> bool:
         """Take up a row of cells if this is a bad line, and say whether it is."""
-        control = registers[CONTROL_1]
-        if line == FIRST_BAD_LINE and control & DISPLAY_ON:
+        if line == FIRST_BAD_LINE and registers[CONTROL_1] & DISPLAY_ON:
             self.enabled = True
-        if (line ^ control) & FINE_SCROLL or not self.enabled or line > LAST_BAD_LINE:
+        if not self.is_bad_line(registers, line):
             return False
         self.idle = False
         self.matrix = matrix_place(registers)

@@ -43,6 +43,10 @@ class Painter:
     in_side_border: bool = True
     last_code: int = 0  # of the cell that was drawn last, whose background shows where there is no cell
 
+    def forget_frame(self) -> None:
+        self.sprites.shown = self.last_code = 0
+        self.graphics.in_border = self.graphics.idle = self.in_side_border = True
+
     def paint(self, registers: bytearray, memory: bytearray, start: int, end: int, line_cycles: int) -> None:
         """The pixels of the line from `start` up to `end`, during which no register changes."""
         wide = registers[CONTROL_2] & COLUMNS_40

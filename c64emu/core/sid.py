@@ -67,6 +67,14 @@ class Sid:
             self.sampler.add(self.filter.mix(first, second, third))
         self.run_voices(now)
 
+    @exposed
+    def settle(self, now: int) -> None:
+        """Leave nothing to be done later, so that the state is the same whether or not anybody has listened."""
+        self.catch_up(now)
+        self.voice_1.current_noise()
+        self.voice_2.current_noise()
+        self.voice_3.current_noise()
+
     @inline
     def run_voices(self, until: int) -> None:
         cycles = until - self.time

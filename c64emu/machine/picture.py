@@ -64,6 +64,12 @@ class Camera:
         self._picture.draw(self._engine.bus, lines.start, len(lines), not self._program_is_over())
         return bytes(self._picture.painter.pixels[: PICTURE_WIDTH * len(lines)])
 
+    def _steady_registers(self) -> bytearray:
+        """The VIC's registers, with those of a raster split as each frame finds them."""
+        splits = self._picture.splits
+        splits.find(self._engine.bus.vic, self._engine.now, 0, True)
+        return bytearray(splits.registers)
+
     def _program_is_over(self) -> bool:
         """With the cursor on and no raster interrupt, quick changes of a register are a finished program's last."""
         bus = self._engine.bus

@@ -76,7 +76,7 @@ class Screen(Camera):
         if not memory[cells.CURSOR_HIDDEN] and 0 <= cursor < CELLS:
             codes[cursor] &= 0x7F
             colors[cursor] = 0
-        registers = bytearray(vic.registers)
+        registers = self._steady_registers()
         for register in PASSING_REGISTERS:
             registers[register] = 0
         size = 8192 if registers[CONTROL_1] & BITMAP_MODE else 2048

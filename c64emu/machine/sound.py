@@ -137,6 +137,7 @@ class Recording:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from None
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, SAMPLE_BYTES, sound.rate, 0, "NONE", ""))
+        self._append(b"")
 
     def __enter__(self) -> Self:
         return self

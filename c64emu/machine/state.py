@@ -38,6 +38,7 @@ def put_part(part: Any, state: State) -> None:
 
 
 def take_state(engine: Engine) -> State:
+    engine.bus.sid.settle(engine.now)
     return {
         "bus": take_part(engine.bus),
         "ram": bytes(engine.memory[:RAM_SIZE]),

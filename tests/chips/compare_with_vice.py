@@ -10,11 +10,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
-from c64emu import C64
-from c64emu.formats.program import parse_program
+from chips.programs import start
 from chips.scenes import SCENES
+from PIL import Image
 
 DIGESTS = Path(__file__).with_name("vice_digests.json")
 # Colour n is made a red of 16 n, so that it can be read back from a screenshot.
@@ -32,9 +30,7 @@ def digest(pixels):
 
 
 def play(prg, model="pal", **options):
-    c64 = C64(model=model, **options)
-    c64.load(parse_program(prg, "scene.prg"))
-    c64.type("run\n")
+    c64 = start(prg, model=model, **options)
     c64.run(seconds=0.2)
     return c64
 
