@@ -107,7 +107,7 @@ def open_session(program: str | None, file: str | None, headless: bool, **option
         options["seed"] = 0 if headless else int.from_bytes(os.urandom(4)) + 1
     if options["timeout"] is None and headless:
         options["timeout"] = HEADLESS_TIMEOUT
-    return Session(program, Options(**options), file)
+    return Session("/dev/stdin" if program == "-" else program, Options(**options), file)
 
 
 def read_script(path: Path | None) -> Callable[[Session], None] | None:

@@ -4,10 +4,10 @@ import math
 import time
 import warnings
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from c64emu.core.signals import KEY_COUNT
-from c64emu.errors import C64Error, C64Warning, Failed, InputError, Timeout
+from c64emu.errors import C64Error, C64Warning, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.listing import program_lines
 from c64emu.frontends.interrupts import Interrupts
@@ -115,14 +115,18 @@ class HeadlessRun:
         """A program that seems to wait may be working, or timing a pause, while it polls. Try that on a copy."""
         with self.c64.copy() as ahead:
             picture, began = ahead.screen.fingerprint(), ahead.seconds
-            counts = not is_soon_idle(ahead)
-            horizon = max(COUNTING_FORESIGHT, self.session.seconds_left / 10) if counts else UNCHANGING_FORESIGHT
-            while ahead.screen.fingerprint() == picture:
-                self.interrupts.check()
-                if ahead.seconds - began >= min(horizon, 100 * COUNTING_FORESIGHT) or self.answers.has_more():
-                    return None
-                ahead.run(seconds=1)
+            with suppress(Halted):  # the machine itself will come to that too
+                foresight = UNCHANGING_FORESIGHT if is_soon_idle(ahead) else self.counting_foresight()
+                while ahead.screen.fingerprint() == picture:
+                    self.interrupts.check()
+                    if ahead.seconds - began >= foresight or self.answers.has_more():
+                        return None
+                    ahead.run(seconds=1)
             return ahead.seconds - began
+
+    def counting_foresight(self) -> float:
+        timeout = self.session.options.timeout or math.inf
+        return max(COUNTING_FORESIGHT, timeout / 10) if timeout < math.inf else COUNTING_FORESIGHT
 
     def answer_if_possible(self) -> None:
         if self.answers.has_more() and not (self.session.program and self.c64.basic.ending):

@@ -100,7 +100,7 @@ def split_duration(text: str) -> tuple[str, float | None]:
 
 def key_names(text: str) -> list[str]:
     """Keys are parted by spaces or by +."""
-    names = re.findall(r"\{.*?\}|[^\s+]+|(?<!\S)\+(?!\S)|(?<=\+)\+", unquote(text))
+    names = re.findall(r"(\{.*?\}|[^\s+]+|\+)\s*(?:\+\s*(?=\S))?", unquote(text))
     for name in names:
         if not is_restore(name):
             chord_of_name(name)
@@ -175,7 +175,7 @@ def parse_joystick(text: str) -> Action:
 
 
 def parse_wait(text: str) -> Action:
-    if match := re.fullmatch(_SECONDS, text, re.IGNORECASE):
+    if match := re.fullmatch(rf"(?:for\s+(?=.*[a-z]))?{_SECONDS}", text, re.IGNORECASE):  # "for 2" is about text
         seconds = float(match[1])
         return lambda session: let_pass(session, seconds)
     if text.lower() in ("idle", "until idle"):

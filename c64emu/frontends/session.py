@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -165,6 +166,9 @@ class Session:
     def has_changed(self) -> bool:
         """Whether the program's file has been saved since the last call, or since the program was started."""
         before, self._stamp = self._stamp, file_stamp(self._found.path) or self._stamp
+        if before != self._stamp and is_image(self._found.path):  # perhaps only by the program's own writing
+            with suppress(InputError):
+                return self._read(self._found, self._file) != self.program
         return before != self._stamp
 
     def _read(self, found: Found, file: str | None) -> Program | None:

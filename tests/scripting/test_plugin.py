@@ -1,0 +1,115 @@
+"""Expectations, and the pytest plugin as a project that has installed c64emu meets it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from c64emu.testing import expect
+from c64emu.testing.golden import file_name
+
+SLOW = (
+    '10 dim a(2):for i=1 to 2000:next:a(1)=1/3:n$="bob"\n20 print "gone{clr}{down}  one":print "   two"\n30 wait 198,1'
+)
+TESTS = """
+import pytest
+
+pytestmark = pytest.mark.c64("p.bas")
+
+@pytest.mark.parametrize("key", ["a", "A", "/"])
+def test_text(c64, golden_screen, key):
+    golden_screen(c64)
+    c64.type(key)
+    golden_screen(c64)
+
+@pytest.mark.c64(model="ntsc")
+def test_picture(c64, golden_screen):
+    assert c64.model.name == "ntsc"
+    golden_screen(c64, "start.png")
+"""
+PROMPTER = '10 print "{clr}press a key"\n20 get a$:if a$="" then 20\n30 for i=1 to 999:next:print a$:goto 20'
+
+
+def run_pytest(*options):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest", *options]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+def test_expectations_wait(started):
+    for check in (
+        lambda it: it.to_show("TWO"),
+        lambda it: it.to_show("one", row=1, column=2),
+        lambda it: it.not_to_show("ready"),
+        lambda it: it.to_have_screen("\n    one\n     two\n    "),
+        lambda it: it.to_have_printed("gone"),
+        lambda it: it.to_have_variable("a", [0, 1 / 3, 0]),
+        lambda it: it.to_have_variable("n$", "Bob"),
+    ):
+        with pytest.raises(AssertionError):
+            check(expect(started(SLOW), timeout=1))
+        check(expect(started(SLOW)))
+
+
+def test_not_to_show_is_not_met_by_a_program_that_has_yet_to_react(started):
+    with pytest.raises(AssertionError):
+        expect(started(SLOW), timeout=10).not_to_show("two")
+
+
+def test_to_end(started):
+    expect(started("10 for i=1 to 999:next")).to_end()
+    expect(started("10 return")).to_end("return without gosub")
+    with pytest.raises(AssertionError, match="stopped with .RETURN WITHOUT GOSUB  ERROR IN 10: return"):
+        expect(started("10 return")).to_end()
+    with pytest.raises(AssertionError, match="still running"):
+        expect(started("10 input a"), timeout=1).to_end()
+
+
+def test_a_failure_shows_the_difference_and_the_screen(started):
+    with pytest.raises(AssertionError) as failure:
+        expect(started(SLOW), timeout=10).to_have_screen("one\n too")
+    assert str(failure.value).splitlines()[:8] == [
+        "the screen is not as expected (- expected, + found)",
+        " 1 -  TOO",
+        " 1 +  TWO",
+        "       ^",
+        "BASIC is in line 30: wait 198,1",
+        f"   +{'-' * 40}+",
+        f" 0 |{'':40}|",
+        f" 1 |{'  ONE':40}|",
+    ]
+
+
+def test_golden_screens_under_xdist():
+    Path("p.bas").write_text(PROMPTER)
+    Path("test_p.py").write_text(TESTS)
+    missing = run_pytest()
+    assert "4 failed" in missing
+    assert "run pytest --update-screens" in missing
+    assert "4 passed" in run_pytest("--update-screens", "-n", "2")
+    kept = sorted(path.read_text() for path in Path("screens/test_p").glob("*.txt"))
+    assert kept == ["PRESS A KEY\n"] * 3 + ["PRESS A KEY\n/\n"] + ["PRESS A KEY\nA\n"] * 2
+    assert "4 passed" in run_pytest()
+    Path("p.bas").write_text(PROMPTER.replace("a key", "a kez"))
+    changed = run_pytest()
+    assert "4 failed" in changed
+    assert " 0 + PRESS A KEZ" in changed
+    assert "pixels differ from test_picture.start.png" in changed
+
+
+def test_any_failure_shows_the_screen_and_other_tests_load_no_machine():
+    Path("test_p.py").write_text(
+        "import sys\n"
+        "def test_other(): assert not {'c64emu.machine', 'c64emu.formats', 'numpy'} & sys.modules.keys()\n"
+        "def test_wrong(c64): assert c64.memory[53280] == 0\n"
+    )
+    output = run_pytest()
+    assert "1 failed, 1 passed" in output
+    assert "C64 screen" in output
+    assert "|READY. " in output
+
+
+def test_golden_file_names_are_safe_and_distinct():
+    names = [file_name(name) for name in ("t[a]", "t[A]", "t[../a]", "t[a/]", "t" * 300, "t" * 301)]
+    assert len(set(names)) == len(names)
+    assert all(len(name) < 120 and name.replace("-", "").isalnum() for name in names)
