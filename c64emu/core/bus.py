@@ -182,7 +182,7 @@ class Bus(Registers):
     def read_trapped(self, address: int, cycles: int) -> int:
         if not self.is_chip(address):
             if address < IO_START and not self.in_handler:
-                self.signal(event_of_read(address))
+                self.signal(event_of_read(address, self.memory[address]))
             return self.peek(address)
         now = self.clock.now(cycles)
         register = address & 15

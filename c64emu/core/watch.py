@@ -7,6 +7,7 @@ from c64emu.core.native import byte_array, int_array, unsaved
 from c64emu.core.signals import (
     ALWAYS_STOP,
     BUFFER_FULL,
+    FOUND_NO_KEY,
     JIFFY_CLOCK,
     KEY_COUNT,
     OUTPUT_DEVICE,
@@ -34,11 +35,13 @@ STARTS_LINE = 0x10000
 NO_PLACE = DIRECT_MODE << LINE_SHIFT
 
 
-def event_of_read(address: int) -> int:
+def event_of_read(address: int, value: int) -> int:
     """What it means that a program reads this watched cell of RAM."""
     if JIFFY_CLOCK <= address <= JIFFY_CLOCK + 2:
         return READ_CLOCK
-    return READ_KEY_BUFFER if address == KEY_COUNT else READ_HELD_KEY
+    if address == KEY_COUNT:
+        return READ_KEY_BUFFER if value else READ_KEY_BUFFER | FOUND_NO_KEY
+    return READ_HELD_KEY
 
 
 def statement_place(memory: bytearray) -> int:

@@ -28,6 +28,7 @@ class Interrupts(ExitStack):
         super().__init__()
         self.received = 0
         self.at_once = False
+        self.callback(self.check)  # for one that comes at the very end
         if threading.current_thread() is threading.main_thread():
             for number in SIGNALS:
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Self
 
 from c64emu.catalogue import Found, find_program, own_disk
+from c64emu.core.signals import CURRENT_KEY, LAST_KEY
 from c64emu.drive import Disk
 from c64emu.errors import InputError
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.program import Program, read_program
 from c64emu.machine import C64
-from c64emu.machine.matrix import chord_of_code
+from c64emu.machine.matrix import NO_KEY, chord_of_code
 
 NO_PROGRAM = Found(Path(), "ready", catalogued=True)  # has a disk of its own, so that SAVE at READY lasts too
 # A file that loads over the top of the stack or over a vector starts by itself.
@@ -88,6 +89,7 @@ def start_program(c64: C64, program: Program, address: int | None = None) -> Non
     c64.type(start_command(program, address))
     c64.load(program)
     c64.type("\n")
+    c64.ram[LAST_KEY] = c64.ram[CURRENT_KEY] = NO_KEY  # or a quick PEEK(197) would take the RETURN for its own
 
 
 class Session:

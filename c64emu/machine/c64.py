@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from c64emu.core.signals import KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
+from c64emu.core.signals import FOUND_NO_KEY, READ_HELD_KEY, READ_KEY_BUFFER
 from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 DEFAULT_TIMEOUT = 600.0  # emulated seconds, as all timeouts are
 BOOT_SECONDS = 10
+KEY_WANTED = FOUND_NO_KEY | READ_HELD_KEY
 LOOK_SECONDS = 0.05  # how often `wait_for` reads the screen
 
 _booted: dict[tuple[RomSet, Model, str], State] = {}
@@ -176,13 +177,9 @@ class C64:
 
     def wait_key_wanted(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until the guest has taken every key and looks for another, even if it goes on animating."""
-        engine, deadline, looks = self._engine, self._engine.after(timeout), READ_KEY_BUFFER | READ_HELD_KEY
-        self._finish_typing(deadline)
-        while engine.now < deadline:
-            seen = engine.advance(deadline, looks)
-            if seen & READ_HELD_KEY or (seen & READ_KEY_BUFFER and not engine.memory[KEY_COUNT]):
-                return
-        raise self._timeout(f"the program had not looked for a key after {timeout:g} emulated seconds")
+        deadline = self._engine.after(timeout)
+        if not (self._finish_typing(deadline) and self._engine.advance(deadline, KEY_WANTED) & KEY_WANTED):
+            raise self._timeout(f"the program had not looked for a key after {timeout:g} emulated seconds")
 
     def every(self, seconds: float, action: Callable[[], object]) -> Task:
         """Call `action` at this interval of emulated time, whatever runs the machine, until `.cancel()`."""
@@ -235,10 +232,13 @@ class C64:
 
     def on_key_wanted(self, action: Callable[[], object]) -> ExitStack:
         """Call `action` soon after the guest has looked for a key with none queued, until the result is closed."""
+        was_typing = bool(self._typist.queue)
 
         def monitor(events: int) -> None:
-            if events & (READ_KEY_BUFFER | READ_HELD_KEY) and not self._typist.queue:
+            nonlocal was_typing
+            if events & KEY_WANTED and not (was_typing or self._typist.queue):
                 action()
+            was_typing = bool(self._typist.queue)
 
         return self._engine.monitor(monitor)
 

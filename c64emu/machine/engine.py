@@ -134,17 +134,19 @@ class Engine:
             events: int = self.core.run(self.bus, wake, watched)
             seen |= events
             now = self.now
-            self.serve(events)
+            self.serve()
             if self.tasks:
                 for task in tuple(self.tasks):
                     task.offer(now, events)
                 self.tasks = [task for task in self.tasks if task.wait]
             for monitor in tuple(self.monitors):
                 monitor(events)
+            if self.bus.halted:
+                raise self.halt_error()
             if now >= until or events & stop_on or (done and done()):
                 return seen
 
-    def serve(self, events: int) -> None:
+    def serve(self) -> None:
         watch = self.bus.watch
         if count := watch.printed_count:
             self.transcript += watch.printed[:count]
@@ -153,8 +155,6 @@ class Engine:
             del self.transcript[:-TRANSCRIPT_LIMIT]
         if self.bus.serial.request:
             self.peripherals.serve(self.bus.serial)
-        if self.bus.halted:
-            raise self.halt_error()
 
     def halt_error(self) -> Halted:
         pc, line = self.bus.pc, self.word(cells.CURRENT_LINE)

@@ -4,7 +4,15 @@ from collections import deque
 from collections.abc import Generator
 from typing import NamedTuple
 
-from c64emu.core.signals import KEY_COUNT, KEYS_SCANNED, LAST_KEY, READ_HELD_KEY, READ_KEY_BUFFER, READ_MATRIX
+from c64emu.core.signals import (
+    FOUND_NO_KEY,
+    KEY_COUNT,
+    KEYS_SCANNED,
+    LAST_KEY,
+    READ_HELD_KEY,
+    READ_KEY_BUFFER,
+    READ_MATRIX,
+)
 from c64emu.formats.keys import encode_keys
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine, Steps, Task, Wait
@@ -84,7 +92,7 @@ class Typist:
             printed = self.engine.printed_total
             seen = yield Wait(self.engine.after(PATIENCE_SECONDS), READ_KEY_BUFFER | READ_HELD_KEY)
             if seen & READ_KEY_BUFFER:
-                if not self.engine.memory[KEY_COUNT]:
+                if seen & FOUND_NO_KEY:
                     return READ_KEY_BUFFER
             elif seen & READ_HELD_KEY:
                 return READ_HELD_KEY

@@ -109,11 +109,9 @@ def test_an_endless_program_times_out(run, listing):
     assert "p.bas was still running after 20 emulated seconds, in line 10" in result.stderr
 
 
-def test_the_default_timeout_is_an_hour(c64emu):
-    Path("spin.prg").write_bytes(bytes([0, 0xC0, 0x78, 0xA5, 2, 0xF0, 0xFC]))
-    result = c64emu("run", "spin.prg", "--headless")
-    assert result.exit_code == 3
-    assert "3600 emulated seconds" in result.stderr
+def test_the_default_timeout_is_an_hour(c64emu, monkeypatch):
+    monkeypatch.setattr("c64emu.cli.run.run_headless", lambda session, *_, **__: print(session.seconds_left))
+    assert c64emu("run", "--headless").stdout == "3600.0\n"
 
 
 def test_a_jam_keeps_what_was_printed(run):
@@ -125,6 +123,11 @@ def test_a_jam_keeps_what_was_printed(run):
 def test_keys_wait_until_they_are_asked_for(run):
     listing = '10 for i=1 to 2000:next:poke 198,0:input a$\n20 for i=1 to 2000:next:poke 198,0:input b$:print b$a$"!"'
     assert run(listing, "--keys", r"one\ntwo{return}", stdin="unread\n").stdout == "? \n? \nTWOONE!\n"
+
+
+def test_taking_one_key_is_not_asking_for_the_next(run):
+    listing = '10 poke 198,0\n20 get a$:if a$="" then 20\n30 print a$;:for i=1 to 200:next:goto 10'
+    assert run(listing, "--keys", "abcdef").stdout == run(listing, stdin="abcdef").stdout == "ABCDEF"
 
 
 def test_keys_left_over_go_to_ready_and_do_not_fail_the_run(run):

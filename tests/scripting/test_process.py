@@ -10,7 +10,7 @@ import pytest
 
 from c64emu import Disk
 
-PATIENCE = 120  # real seconds before a test gives up on a process
+PATIENCE = 60  # real seconds before a test gives up on a process
 SAVES = '10 open 2,8,2,"kept,s,w":print#2,"data":close 2\n'
 
 
