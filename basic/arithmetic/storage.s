@@ -45,9 +45,11 @@ load_arg:
 ; Round FAC and store it, packed.
 ; In: X/Y the address. Out: Y 0. Keeps X.
 store_fac:
+        `round_mantissa
+; The same, but drop the extra bits.
+store_fac_unrounded:
         stx packed_pointer
         sty packed_pointer+1
-        `round_mantissa
         ldy #4
         lda fac_mantissa+3
         sta (packed_pointer),y
