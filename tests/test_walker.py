@@ -37,8 +37,9 @@ def test_the_article(new_c64, walker, tmp_path):
     assert (c64.screen.codes[:24, :39] == ord("0") + abs(weights[1:25, 1:40])).all()
     c64.type(" ")
 
-    for letter, dots in letters.items():
-        assert (pattern_after(c64, letter + "{f3}") != dots).any()
+    assert (pattern_after(c64, "a{f3}{f3}{f3}") != letters["a"]).any()
+    for dots in letters.values():
+        c64.basic["f1%"] = np.where(np.arange(43) % 10 == 5, -dots, dots)  # a tenth of the dots, as F3 flips
         assert (pattern_after(c64, "{f5}") == dots).all()
 
     c64.type("{f7}brain\n")

@@ -156,7 +156,7 @@ class HeadlessRun:
         if not self.console.take_back(self.session.greeting):  # after SYS 64738
             self.console.take_back(ending.text)
         self.console.drop_newline = True  # of the next command
-        if ending.error and self.has_ended and ending.line is None:
+        if ending.error and self.has_ended and ending.line is None and not self.script:
             self.warn(f"{ending.message} at READY, from keys that were left when the program ended")
         elif ending.error and (self.session.program or not self.answers.is_terminal):
             raise Failed(describe(self.session, ending))

@@ -6,7 +6,8 @@ the size of each from the last to the first, then the values with the first inde
 
 import math
 import re
-from collections.abc import Iterator
+import struct
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from c64emu.errors import InputError
@@ -91,18 +92,21 @@ class Variables:
         return bytes(self.engine.memory[start : start + self.engine.memory[address]])
 
     def read(self, entry: Entry) -> Any:
-        values = [self._read_one(entry.suffix, address) for address in entry.addresses]
+        values = self._values(entry)
         if not entry.shape:
             return values[0]
         import numpy as np
 
         return np.array(values, object if entry.suffix == "$" else None).reshape(entry.shape, order="F")
 
-    def _read_one(self, suffix: str, address: int) -> float | int | str:
-        if suffix == "$":
-            return "".join(map(self._character, self.string_bytes(address)))
-        stored = bytes(self.engine.memory[address : address + VALUE_SIZES[suffix]])
-        return int.from_bytes(stored, signed=True) if suffix == "%" else unpack_float(stored)
+    def _values(self, entry: Entry) -> Sequence[float | int | str]:
+        addresses = entry.addresses
+        if entry.suffix == "$":
+            return ["".join(map(self._character, self.string_bytes(address))) for address in addresses]
+        stored = bytes(self.engine.memory[addresses.start : addresses.stop])
+        if entry.suffix == "%":
+            return struct.unpack(f">{len(addresses)}h", stored)
+        return [unpack_float(stored[at : at + FLOAT_SIZE]) for at in range(0, len(stored), FLOAT_SIZE)]
 
     def _character(self, code: int) -> str:
         if is_control(code) and code != RETURN:

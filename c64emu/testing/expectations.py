@@ -97,9 +97,9 @@ class Expectation:
     def to_have_variable(self, name: str, value: Any) -> None:
         """A BASIC variable or array comes to have this value."""
         basic = self._c64.basic
-        if not self._comes_true(lambda: name in basic and matches(basic[name], value)):
-            found = f"it is {basic[name]!r}" if name in basic else f"BASIC has only: {', '.join(basic) or 'nothing'}"
-            raise self._failure(f"expected {name} to be {value!r}, but {found}")
+        if not self._comes_true(lambda: (found := basic.get(name)) is not None and matches(found, value)):
+            fault = f"it is {basic[name]!r}" if name in basic else f"BASIC has only: {', '.join(basic) or 'nothing'}"
+            raise self._failure(f"expected {name} to be {value!r}, but {fault}")
 
     def to_end(self, error: str | None = None) -> None:
         """The program comes back to READY, without an error or with the one that is named, such as "syntax"."""
