@@ -17,12 +17,15 @@ read_clock:
 .section
 digit_worth_low:
     .byte <2160000, <216000, <36000, <3600, <600, 60
+.section
 digit_worth_middle:
     .byte >2160000, >216000, >36000, >3600, >600, 0
+.section
 digit_worth_high:
     .byte 2160000/65536, 216000/65536, 0, 0, 0, 0
 
 ; Add the worth of digit Y to the count in FAC's mantissa. Keeps X and Y.
+.section
 add_digit_worth:
     clc
     lda fac_mantissa+3

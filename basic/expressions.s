@@ -72,6 +72,7 @@ call_operand_vector:
     jmp (operand_vector)
 
 ; In the order of the tokens: + - * / ^ AND OR > = <
+.section
 operator_binding:
     .byte binds_sum, binds_sum, binds_product, binds_product, binds_power, binds_and, binds_or
     .byte binds_relation, binds_relation, binds_relation
@@ -249,6 +250,7 @@ _false:
     jmp look_for_operator
 
 ; Greater, equal, less.
+.section
 outcome_bits:
     .byte 1, 2, 4
 

@@ -15,12 +15,14 @@ _raise:
     jmp raise_error
 
 ; OPEN file[, device[, secondary[, name]]]
+.section
 open_statement:
     jsr read_open_parameters
     jsr kernal_open
     jmp check_io
 
 ; CLOSE file
+.section
 close_statement:
     jsr read_open_parameters
     lda target

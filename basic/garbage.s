@@ -18,6 +18,8 @@
 .alias batch_end        $52     ; the place of the next entry
 .alias batch_limit      $53     ; the caller's stack pointer
 .alias batch_floor      $55     ; 2 bytes
+.alias first_place      $5c     ; with the next, the range of places where a new entry may belong
+.alias last_place       $5d
 .alias scan_address     $58     ; 2 bytes: where the string being considered or moved is
 .alias rival            $5a     ; 2 bytes: a descriptor in the batch
 
@@ -53,9 +55,11 @@ _pass:
     bcs _dense
     asl
     bcc _dense
-    lda #$fe
+    lda #$ff
 _dense:
-    ora #1
+    tax
+    bne _pass
+    lda #1
     bne _pass               ; always
 _finished:
     ldx batch_limit
@@ -218,30 +222,7 @@ consider_string:
     lda scan_address+1
     sbc batch_ceiling+1
     bcs _done
-    ldx batch_end
-_shift:
-    dex
-    dex
-    cpx #batch
-    bcc _insert
-    lda cpu_stack,x
-    sta rival
-    sta cpu_stack+2,x
-    lda cpu_stack+1,x
-    sta rival+1
-    sta cpu_stack+3,x
-    dey
-    lda (rival),y
-    cmp scan_address
-    iny
-    lda (rival),y
-    sbc scan_address+1
-    bcc _shift
-_insert:
-    lda scan
-    sta cpu_stack+2,x
-    lda scan+1
-    sta cpu_stack+3,x
+    jsr insert_in_batch
     ldx batch_end
     jsr batch_is_full
     bcs _overflow
@@ -260,6 +241,65 @@ _overflow:
 _raised:
     sta batch_floor+1
     rts
+
+; Put `scan` among the entries, by scan_address. Its place is found by halving, but the last entry is tried first,
+; since the strings of an array are often made in order. In: Y = 2.
+.section
+insert_in_batch:
+    lda #batch
+    sta first_place
+    ldx batch_end
+    stx last_place
+    cpx #batch
+    beq _insert
+    dex
+    dex
+_try:
+    lda cpu_stack,x
+    sta rival
+    lda cpu_stack+1,x
+    sta rival+1
+    dey
+    lda (rival),y
+    cmp scan_address
+    iny
+    lda (rival),y
+    sbc scan_address+1
+    bcs _later
+    stx last_place
+    bcc _halve              ; always
+_later:
+    inx
+    inx
+    stx first_place
+_halve:
+    lda first_place
+    cmp last_place
+    beq _placed
+    adc last_place
+    ror
+    and #$fe
+    tax
+    bne _try                ; always
+_shift:
+    dex
+    dex
+    lda cpu_stack,x
+    sta cpu_stack+2,x
+    lda cpu_stack+1,x
+    sta cpu_stack+3,x
+_compare:
+    cpx first_place
+    bne _shift
+_insert:
+    lda scan
+    sta cpu_stack,x
+    lda scan+1
+    sta cpu_stack+1,x
+    rts
+_placed:
+    ldx batch_end
+    bne _compare            ; always
 
 ; Out: `rival` = the descriptor in the entry at X; scan_address = its string's address, the high byte also in A;
 ; Y = 2; C clear.

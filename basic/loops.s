@@ -181,7 +181,7 @@ count_loop:
     iny
     lda (target),y
     clc
-    adc _bits-8,x
+    adc unit_bits-8,x
     sta (target),y
     bcc _added
     dey
@@ -189,7 +189,7 @@ count_loop:
     adc #0
     bpl _store              ; always
 _first_byte:
-    adc _bits,x
+    adc unit_bits,x
     bmi _whole_sum
 _store:
     sta (target),y
@@ -199,7 +199,9 @@ _whole_sum:
     tsx
 _any_step:
     jmp step_loop
-_bits:
+
+.section
+unit_bits:
     .byte $80, $40, $20, $10, $08, $04, $02, $01
 
 ; Go round again unless the variable, which is positive, has passed the limit.

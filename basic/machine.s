@@ -11,6 +11,7 @@ next_address_and_byte:
     jmp comma_and_byte
 
 ; POKE address, byte
+.section
 poke_statement:
     jsr next_address_and_byte
     txa

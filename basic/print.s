@@ -15,6 +15,7 @@ drop_channel:
     rts
 
 ; CMD file[, items]: output stays with the file afterwards.
+.section
 cmd_statement:
     jsr next_byte
     beq _select

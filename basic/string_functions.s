@@ -8,6 +8,7 @@ len_function:
     jmp return_byte
 
 ; ASC(string)
+.section
 asc_function:
     jsr take_string
     beq _empty

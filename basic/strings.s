@@ -263,6 +263,7 @@ string_too_long:
     jmp raise_error
 
 ; As take_string, for the string at source_descriptor.
+.section
 take_source:
     lda source_descriptor
     ldy source_descriptor+1

@@ -70,6 +70,7 @@ chrget_image_end:
 skip_close_bracket:
     lda #close_code
     jmp skip_character
+.section
 skip_open_bracket:
     lda #open_code
     jmp skip_character
@@ -110,6 +111,7 @@ _same_page:
     rts
 
 ; Put the text pointer just before the program's first line. Keeps X and Y.
+.section
 rewind_text:
     `copy_word program_start, text_pointer
     jmp step_back

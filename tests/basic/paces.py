@@ -3,8 +3,10 @@
 from differential.outcome import CURSOR_HIDDEN, program_of
 
 TURNS = 40
-SETUP = 'a=1:b=2.5:c=300:d=7:k%=5:a$="hello":b$="the quick brown"+" fox":o=20:dim v(20),u(300),w%(9,9),s$(9),m(3,3,3)'
-TAIL = "9000 end\n9010 return\n9020 data 12,3.5,word,\"in quotes\""
+LONGEST_CYCLES = 30_000_000
+SETUP = 'a=1:b=2.5:c=300:d=7:k%=5:a$="hello":b$="the quick brown"+" fox":o=20:'
+SETUP += 'dim v(20),u(300),w%(9,9),s$(9),m(3,3,3)'
+TAIL = '9000 end\n9010 return\n9020 data 12,3.5,word,"in quotes"'
 VARIABLES = ":".join(f"{first}{second}=1" for first in "pq" for second in "abcdefghijklmnopq")
 LINES = "\n".join(f"{number} rem" for number in range(3000, 6000, 50))
 
@@ -18,7 +20,8 @@ if a then|if z then|if a>b then d=1|if a<b then d=1|if a=2 then print "a message
 if a$="" then|if a$="hello" then|if a$<>b$ then|if a$<"x" then|if b$=b$ then|if a$="y" or a$="n" then
 d=sgn(b)|d=int(b)|d=int(c/7)|d=abs(b)|d=sqr(c)|d=rnd(1)|d=int(rnd(1)*6)+1|d=log(c)|d=exp(b)|d=cos(b)|d=sin(b)|d=tan(b)
 d=atn(b)|d=pos(0)|d=usr(a)|d=peek(c)|d=peek(53280)|poke 251,1|poke c+500,a|poke 1024+c,peek(c)and 15|wait 1,1|sys 828
-d=v(1)|d=v(a+1)|d=v(k%)|d=u(c)|d=v(o)|d=v(a)|d=v(k%+9)|v(a)=b|d=w%(a,a)|d=w%(9,9)|w%(a,k%)=c|d=m(a,a,a)|m(1,2,3)=b|d=v(v(a))|v(a)=v(a)+w%(a,a)*b
+d=v(1)|d=v(a+1)|d=v(k%)|d=u(c)|d=v(o)
+d=v(a)|d=v(k%+9)|v(a)=b|d=w%(a,a)|d=w%(9,9)|w%(a,k%)=c|d=m(a,a,a)|m(1,2,3)=b|d=v(v(a))|v(a)=v(a)+w%(a,a)*b
 c$=a$|c$="literal"|c$=""|c$="a literal of some forty characters in all"|c$=b$|c$=a$+a$|c$=b$+b$+b$|c$=a$+"!"
 s$(a)=a$|c$=s$(a)|c$=left$(b$,3)|c$=left$(b$,18)|c$=right$(b$,3)|c$=mid$(b$,5)|c$=mid$(b$,a,1)|c$=chr$(65)
 c$=str$(a)|c$=str$(c)|c$=str$(b)|d=val("12")|d=val(a$)|d=len(a$)|d=asc(a$)|d=asc(mid$(b$,a,a))|c$=ti$|ti$="123456"
@@ -70,6 +73,7 @@ def cycles_of(c64, listing):
     c64.run(cycles=5000)
     for step in (100_000, 5000, 250):
         while c64.ram[CURSOR_HIDDEN] or c64.ram[198]:
+            assert c64.cycles - began < LONGEST_CYCLES, c64.screen.text
             running = c64.snapshot()
             c64.run(cycles=step)
         c64.restore(running)

@@ -45,10 +45,11 @@ class Session(NamedTuple):
     keys: str
 
 
-def chains_strings(text):
-    """Whether a string may stand between two comparisons, as in A=B$<C$. The original then compares leftovers."""
-    between = re.split("[<=>]", re.sub('"[^"]*"', "$", text))[1:-1]
-    return any(
+def uses_leftovers(text):
+    """Whether the line may hold a mistake like A=B$<C$ or A$+-1, where the original goes on with leftovers."""
+    text = re.sub('"[^"]*"', "$", text)
+    between = re.split("[<=>]", text)[1:-1]
+    return bool(re.search(r"\$.*\+[ +]*(-|not)", text)) or any(
         "$" in part and part.count("(") == part.count(")") and not re.search(":| and | or | then ", part)
         for part in between
     )
@@ -209,7 +210,7 @@ class Writer:
         at = self.between(0, len(parts) - 1)
         parts[at : at + self.between(0, 1)] = self.pick([[], [self.pick(DEBRIS)], [self.pick(DEBRIS)]])
         text = "".join(parts).strip() or ":"
-        return self.mutated(line) if chains_strings(text) else f"{number} {text}"
+        return line if uses_leftovers(text) else f"{number} {text}"
 
     def abbreviated(self):
         word = self.pick(WORDS)
