@@ -41,6 +41,7 @@ _wait:
     bne _wait
 .macend
 
+; By token. Statements that programs do not repeat were not fitted.
 .section
 statement_pace:
     `delay 5       ; END

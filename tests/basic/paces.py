@@ -5,7 +5,7 @@ from differential.outcome import CURSOR_HIDDEN, program_of
 TURNS = 40
 LONGEST_CYCLES = 30_000_000
 SETUP = 'a=1:b=2.5:c=300:d=7:k%=5:a$="hello":b$="the quick brown"+" fox":o=20:'
-SETUP += 'dim v(20),u(300),w%(9,9),s$(9),m(3,3,3)'
+SETUP += "dim v(20),u(300),w%(9,9),s$(9),m(3,3,3)"
 TAIL = '9000 end\n9010 return\n9020 data 12,3.5,word,"in quotes"'
 VARIABLES = ":".join(f"{first}{second}=1" for first in "pq" for second in "abcdefghijklmnopq")
 LINES = "\n".join(f"{number} rem" for number in range(3000, 6000, 50))
@@ -30,7 +30,8 @@ restore:read d|restore:read d,d|restore:read d,d,c$|restore:read d,d,c$,c$|resto
 gosub 9010|gosub 2|on a gosub 9010|on 3 gosub 9010,9010,9010|on z goto 9000,9000|goto 30|go to 30|if a then 30
 if a goto 30|for j=1 to 1:next|for j=1 to 1:next j|for j=a to b step c:next|for j=1 to 10:next|for j=1 to 10:next j
 for j=10 to 1 step -1:next|for j=0 to 1 step .1:next|for j=1 to 20 step 2:next|for j=1 to 3:for l=1 to 3:next l,j
-for j=2 to 3:next|for j=1 to 200:next|for j=4 to 7:next|for j=8 to 15:next|for j=16 to 31:next|for j=32 to 50:next|for j=64 to 80:next
+for j=2 to 3:next|for j=1 to 200:next
+for j=4 to 7:next|for j=8 to 15:next|for j=16 to 31:next|for j=32 to 50:next|for j=64 to 80:next
 for j=128 to 148:next|for j=256 to 276:next|for j=512 to 532:next|for j=1024 to 1044:next|for j=2048 to 2068:next
 for j=4096 to 4116:next|for j=8192 to 8212:next|for j=20000 to 20020:next|for j=49152 to 49172:next
 print "{home}";|print "{home}"|print "{home}a line of some thirty characters"|print "{home}";a$;a$;a$
