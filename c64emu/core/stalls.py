@@ -6,7 +6,7 @@ from c64emu.core.clock import Clock
 from c64emu.core.graphics import FIRST_BAD_LINE, LAST_BAD_LINE
 from c64emu.core.native import byte_array, inline
 from c64emu.core.sprites import Sprites, sprite_height
-from c64emu.core.video import CONTROL_1, DISPLAY_ON, FINE_SCROLL, ROW_FETCH_CYCLE, SPRITE_ENABLE, SPRITE_Y
+from c64emu.core.video import CONTROL_1, FINE_SCROLL, ROW_FETCH_CYCLE, SPRITE_ENABLE, SPRITE_Y
 
 MOST_LINES = 312
 WARNING_CYCLES = 3  # the VIC asks for the bus this long before it needs it
@@ -18,6 +18,7 @@ SPRITE_FETCH_LEAD = 9  # sprite 0 stops the CPU this many cycles before the line
 
 @dataclass
 class Stalls:
+    has_bad_lines: bool = False
     provisional: int = 0  # the sprites that were changed while they showed; the list is made again as each ends
     fetched: bytearray = byte_array(MOST_LINES, saved=False)  # the sprites that each line shows
 
@@ -26,8 +27,7 @@ class Stalls:
     ) -> None:
         """`line` is the one that `sprites` have come to."""
         self.mark_sprites(registers, sprites, line, lines)
-        control = registers[CONTROL_1]
-        bad_line = FIRST_BAD_LINE + (control & FINE_SCROLL) if control & DISPLAY_ON else -1
+        bad_line = FIRST_BAD_LINE + (registers[CONTROL_1] & FINE_SCROLL) if self.has_bad_lines else -1
         lead = SPRITE_FETCH_LEAD if line_cycles == PAL_LINE_CYCLES else SPRITE_FETCH_LEAD + 1
         for each in range(lines + 1):
             fetched = self.fetched[each if each < lines else 0]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from c64emu.core.clock import Clock
 from c64emu.core.collisions import near_pairs, touching_foreground, touching_sprites
-from c64emu.core.graphics import Graphics
+from c64emu.core.graphics import FIRST_BAD_LINE, Graphics
 from c64emu.core.history import History
 from c64emu.core.native import byte_array, exposed, inline, part, unsaved, within
 from c64emu.core.signals import NEVER
@@ -61,6 +61,7 @@ class Vic:
     scanned_at: int = within(NEVER)  # the lines that ended by this time have been looked at for collisions
     raster_at: int = 0  # when the raster next reaches the compared line
     scan_due: int = NEVER
+    display_due: int = NEVER  # when DISPLAY_ON, changed too late for its frame, takes effect
     irq: bool = False
     deadline: int = NEVER  # when `catch_up` must be called
     stalls_changed: bool = unsaved(False)  # the bus then calls `list_stalls`
@@ -69,7 +70,7 @@ class Vic:
         for register in range(VIC_REGISTERS):
             self.write(memory, register, 0, now)
         self.registers[INTERRUPTS] = self.registers[SPRITE_HITS] = self.registers[BACKGROUND_HITS] = 0
-        self.stalls_changed = True
+        self.switch_display()
         self.plan_raster(now)
         self.update_irq()
 
@@ -83,6 +84,8 @@ class Vic:
         if now >= self.raster_at:
             self.registers[INTERRUPTS] |= RASTER_REACHED
             self.plan_raster(now)
+        if now >= self.display_due:
+            self.switch_display()
         if self.has_sprites():
             self.scan(memory, now)
         self.update_irq()
@@ -91,7 +94,9 @@ class Vic:
     def update_irq(self) -> None:
         enabled = self.registers[INTERRUPT_ENABLE]
         self.irq = self.registers[INTERRUPTS] & enabled != 0
-        self.deadline = min(self.scan_due, self.raster_at + IRQ_DELAY if enabled & RASTER_REACHED else NEVER)
+        self.deadline = min(self.scan_due, self.display_due)
+        if enabled & RASTER_REACHED:
+            self.deadline = min(self.deadline, self.raster_at + IRQ_DELAY)
 
     @inline
     def raster_line(self, now: int) -> int:
@@ -108,6 +113,11 @@ class Vic:
         frame = self.line_cycles * self.lines
         at = now - now % frame + max(line * self.line_cycles, 1)
         self.raster_at = NEVER if line >= self.lines else at if at > now else at + frame
+
+    def switch_display(self) -> None:
+        self.stall_list.has_bad_lines = self.registers[CONTROL_1] & DISPLAY_ON != 0
+        self.stalls_changed = True
+        self.display_due = NEVER
 
     def list_stalls(self, clock: Clock) -> None:
         line = self.lines_ended(self.scanned_at) % self.lines
@@ -258,7 +268,13 @@ class Vic:
             if self.compared_line() == self.raster_line(now):
                 self.registers[INTERRUPTS] |= RASTER_REACHED
             self.plan_raster(now)
-        if register == CONTROL_1 and flipped & (DISPLAY_ON | FINE_SCROLL):
+        if register == CONTROL_1 and flipped & DISPLAY_ON:
+            frame = self.line_cycles * self.lines
+            if now % frame < (FIRST_BAD_LINE + 1) * self.line_cycles:
+                self.switch_display()
+            else:
+                self.display_due = now - now % frame + frame
+        if register == CONTROL_1 and flipped & FINE_SCROLL:
             self.stalls_changed = True
         moved = register < SPRITE_X_HIGH and register & 1 and self.registers[SPRITE_ENABLE] >> (register >> 1) & 1
         if moved or register in (SPRITE_ENABLE, SPRITE_TALL):

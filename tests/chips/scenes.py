@@ -30,6 +30,13 @@ colors: lda $2400,x
         inx
         bne colors
 {setup}
+        jmp frame
+.advance $0a00                  ; a branch to another page would take a cycle more
+steady: ldy #7
+spin:   dey
+        bne spin
+{ntsc_padding}
+        rts
 frame:  bit $d011
         bpl frame
 top:    bit $d011
@@ -63,11 +70,6 @@ late_1: lda $d01e
         sta $3c00+12*40+2
 {each_frame}
         jmp frame
-steady: ldy #7
-spin:   dey
-        bne spin
-{ntsc_padding}
-        rts
 .advance $2000
 """
 
@@ -190,6 +192,8 @@ SCENES = {
     "bank split": Scene({}, at(20, (0xDD00, 0x97)) + at(137, (0xDD00, 0x96), delay=48)),
     "scroll split": Scene({}, at(20, (0x16, 0x08)) + at(145, (0x16, 0x15), delay=48)),
     "rows pushed down": Scene({}, at(20, (0x11, 0x1B)) + at(113, (0x11, 0x18)) + at(117, (0x11, 0x1F), delay=48)),
+    "display turned off too late": Scene({}, at(20, (0x11, 0x1B)) + at(100, (0x11, 0x0B)) + bars([151, 182], 20)),
+    "display turned on too late": Scene({}, at(20, (0x11, 0x0B)) + at(100, (0x11, 0x1B)) + bars([151, 182], 20)),
     "open upper and lower borders": Scene(
         sprites((100, 20), (200, 252), (300, 9)) | {0x17: 4}, at(240, (0x11, 0x1B)) + at(249, (0x11, 0x13))
     ),
