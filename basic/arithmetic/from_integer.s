@@ -99,13 +99,9 @@ word_pace:
 ; FAC = the unsigned integer of four bytes in fac_mantissa.
 unsigned_long_to_fac:
         ldx #exponent_bias+32
-        lda #0
-        sta fac_sign
-        sta fac_extra
-        stx fac_exponent
-        jmp normalise
+        sec
+        bcs _scale
 
-.section
 ; FAC = the two bytes at fac_mantissa, high byte first, with the exponent in X. They are read as signed by
 ; scale_signed_word; scale_word takes them as a negative number if C is clear.
 scale_signed_word:
@@ -115,6 +111,7 @@ scale_word:
         lda #0
         sta fac_mantissa+2
         sta fac_mantissa+3
+_scale: lda #0
         sta fac_extra
         stx fac_exponent
         sbc #0

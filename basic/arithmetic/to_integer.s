@@ -69,31 +69,27 @@ _truncate:
         sta fac_mantissa
         lda #0
         sta fac_mantissa+1
-_third: sta fac_mantissa+2
-_fourth:
+        sta fac_mantissa+2
         sta fac_mantissa+3
 _extra: sta fac_extra
         ldx int_pace,y
         `spend_by_x
 _done:  rts
 _past_first:
-        cpx #exponent_bias+17
-        bcs _past_second
-        and fac_mantissa+1
-        sta fac_mantissa+1
+        pha
+        txa
+        sbc #exponent_bias+1
+        lsr
+        lsr
+        lsr
+        tax                     ; the byte that holds the units
+        pla
+        and fac_mantissa,x
+_byte:  sta fac_mantissa,x
         lda #0
-        beq _third
-_past_second:
-        cpx #exponent_bias+25
-        bcs _past_third
-        and fac_mantissa+2
-        sta fac_mantissa+2
-        lda #0
-        beq _fourth
-_past_third:
-        and fac_mantissa+3
-        sta fac_mantissa+3
-        lda #0
+        inx
+        cpx #4
+        bne _byte
         beq _extra
 _zero:  txa
         beq _clear

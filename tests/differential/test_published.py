@@ -90,14 +90,15 @@ def next_statement(engine):
 
 
 def in_lockstep(c64):
-    engine, chance, jiffies = c64._engine, random.Random(0), 0
+    engine, chance = c64._engine, random.Random(0)
+    c64.ram[JIFFY_CLOCK] = bytes(3)
     engine.bus.traps[STATEMENT_VECTOR] |= TRAP_VECTOR
     for keys in [b"RUN\r", *(bytes([key]) for key in KEYS)]:
         c64.ram[KEY_BUFFER], c64.ram[KEY_COUNT] = keys, len(keys)
         for count in range(STATEMENTS_A_JIFFY * JIFFIES_A_KEY):
             c64.memory[TIMER_CONTROL] = 0  # no interrupts, even if the program has started the timer again
             if count % STATEMENTS_A_JIFFY == 0:
-                jiffies = int.from_bytes(c64.ram[JIFFY_CLOCK : JIFFY_CLOCK + 3]) + 1 if jiffies else 1
+                jiffies = int.from_bytes(c64.ram[JIFFY_CLOCK : JIFFY_CLOCK + 3]) + 1
                 c64.ram[JIFFY_CLOCK] = (jiffies % (1 << 24)).to_bytes(3)
                 c64.memory[TIMER] = chance.randrange(0x1000, 0x4000).to_bytes(2, "little")
             if not next_statement(engine):
