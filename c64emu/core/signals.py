@@ -35,6 +35,7 @@ FOUND_NO_KEY = 2048  # comes with READ_KEY_BUFFER, if the buffer was empty
 ALWAYS_STOP = VECTOR_TAKEN | BREAKPOINT | BUFFER_FULL | SERIAL_REQUEST | JAMMED | UNSUPPORTED
 
 # Addresses that every ROM set uses alike.
+CURRENT_LINE = 0x39  # its high byte is $FF in direct mode
 JIFFY_CLOCK = 0xA0
 OUTPUT_DEVICE = 0x9A
 LAST_KEY = 0xC5

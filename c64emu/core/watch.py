@@ -7,6 +7,7 @@ from c64emu.core.native import byte_array, int_array, unsaved
 from c64emu.core.signals import (
     ALWAYS_STOP,
     BUFFER_FULL,
+    CURRENT_LINE,
     FOUND_NO_KEY,
     JIFFY_CLOCK,
     KEY_COUNT,
@@ -22,11 +23,10 @@ PRINTED_SIZE = 4096
 SCREEN_DEVICE = 3
 LOG_SIZE = 4096
 
-# BASIC's vectors, and the cell with the number of the line that it is running.
+# BASIC's vectors.
 ERROR_VECTOR = 0x300  # with the error's number in X, or with bit 7 set for a plain return to READY
 READY_VECTOR = 0x302
 STATEMENT_VECTOR = 0x308
-LINE_NUMBER = 0x39
 DIRECT_MODE = 0xFF00  # line numbers from here up
 
 # A statement's place is one number: its line, whether it is the line's first, and the address of the byte before it.
@@ -46,7 +46,7 @@ def event_of_read(address: int, value: int) -> int:
 
 def statement_place(memory: bytearray) -> int:
     """Before a line's first statement the text pointer is on the line number, which is 3 bytes past a zero."""
-    line = memory[LINE_NUMBER] | memory[LINE_NUMBER + 1] << 8
+    line = memory[CURRENT_LINE] | memory[CURRENT_LINE + 1] << 8
     text = memory[TEXT_POINTER] | memory[TEXT_POINTER + 1] << 8
     first: bool = memory[(text - 4) & 0xFFFF] == 0 and memory[(text - 1) & 0xFFFF] | memory[text] << 8 == line
     return line << LINE_SHIFT | (STARTS_LINE if first else 0) | text

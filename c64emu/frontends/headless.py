@@ -15,9 +15,8 @@ from c64emu.frontends.session import Session
 from c64emu.frontends.streams import Answers, Console
 from c64emu.inspect.ending import Ending
 from c64emu.machine import C64
-from c64emu.machine.cells import CURSOR_HIDDEN
+from c64emu.machine.cells import CURSOR_HIDDEN, KEY_BUFFER
 
-KEY_BUFFER = 0x277
 TICK_SECONDS = 0.5  # text is held for at least so long, which is more than BASIC takes to print an error and READY
 PACE_SECONDS = 0.05
 WATCH_SECONDS = 0.1

@@ -70,7 +70,7 @@ class Script:
             except Timeout as error:
                 raise Timeout(f"{self.path}:{step.line}: {error}") from None
             reacting = step.gives_key
-        if reacting:
+        if reacting or session.c64.drive_light:  # a file that is being written is not cut short
             let_react(session)
 
 

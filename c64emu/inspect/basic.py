@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from c64emu.core.signals import KEY_COUNT
-from c64emu.core.watch import DIRECT_MODE, LINE_NUMBER
+from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
+from c64emu.core.watch import DIRECT_MODE
 from c64emu.errors import InputError
 from c64emu.formats.listing import line_text
 from c64emu.inspect.ending import Ending, read_ending
@@ -72,7 +72,7 @@ class Basic(Mapping[str, Any]):
     @property
     def line(self) -> int | None:
         """The line that is running, or None if no program is."""
-        line = self._engine.word(LINE_NUMBER)
+        line = self._engine.word(CURRENT_LINE)
         return None if line >= DIRECT_MODE or self.ending else line
 
     @property

@@ -22,18 +22,14 @@ def checked(value: int, limit: int, what: str) -> int:
     return int(value)
 
 
-class Register:
-    def __init__(self, limit: int = 0x100) -> None:
-        self.limit = limit
+def register(name: str, limit: int = 0x100) -> property:
+    def read(cpu: "Cpu") -> int:
+        return int(getattr(cpu._engine.bus, name))
 
-    def __set_name__(self, _: type, name: str) -> None:
-        self.name = name
+    def write(cpu: "Cpu", value: int) -> None:
+        setattr(cpu._engine.bus, name, checked(value, limit, name.upper()))
 
-    def __get__(self, cpu: "Cpu", _: type) -> int:
-        return int(getattr(cpu._engine.bus, self.name)) if cpu else self  # type: ignore[return-value]
-
-    def __set__(self, cpu: "Cpu", value: int) -> None:
-        setattr(cpu._engine.bus, self.name, checked(value, self.limit, self.name.upper()))
+    return property(read, write)
 
 
 class Returned(NamedTuple):
@@ -49,8 +45,8 @@ class Returned(NamedTuple):
 class Cpu:
     """The registers can be read and set. While it has a breakpoint, the machine runs an instruction at a time."""
 
-    a, x, y, s = Register(), Register(), Register(), Register()
-    pc = Register(RAM_SIZE)
+    a, x, y, s = register("a"), register("x"), register("y"), register("s")
+    pc = register("pc", RAM_SIZE)
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

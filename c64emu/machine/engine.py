@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from c64emu.core import signals
 from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import C64Error, Halted, InputError, Jammed, UnsupportedAddress
-from c64emu.machine import cells
 from c64emu.machine.models import Model
 from c64emu.machine.roms import RomSet, traps_for
 
@@ -157,7 +156,7 @@ class Engine:
             self.peripherals.serve(self.bus.serial)
 
     def halt_error(self) -> Halted:
-        pc, line = self.bus.pc, self.word(cells.CURRENT_LINE)
+        pc, line = self.bus.pc, self.word(signals.CURRENT_LINE)
         where = f"${pc:04X} ({pc})" + (f" in line {line}" if line < 0xFF00 else "")
         if self.bus.halted == signals.JAMMED:
             return Jammed(f"the CPU jammed on opcode ${self.bus.inspect(pc):02X} at {where}; only a reset restarts it")

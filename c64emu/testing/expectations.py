@@ -122,7 +122,7 @@ class Expectation:
 
         lines = [line.strip() for line in self._c64.screen.text.upper().split("\n")]
         close = [line for line in get_close_matches(text.upper(), lines, 1) if text.upper() not in line]
-        return f"; the nearest line is this {difference(text.upper(), close[0])}" if close else ""
+        return f"; the nearest is {close[0]!r}" if close else ""
 
     def _failure(self, message: str) -> AssertionError:
         return AssertionError(f"{message}\n{describe(self._c64)}")

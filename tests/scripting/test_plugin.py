@@ -59,7 +59,7 @@ def test_not_to_show_is_not_met_by_a_program_that_has_yet_to_react(started):
 def test_to_end(started):
     expect(started("10 for i=1 to 999:next")).to_end()
     expect(started("10 return")).to_end("return without gosub")
-    with pytest.raises(AssertionError, match="stopped with .RETURN WITHOUT GOSUB  ERROR IN 10: return"):
+    with pytest.raises(AssertionError, match=r"stopped with \?RETURN WITHOUT GOSUB  ERROR IN 10: return"):
         expect(started("10 return")).to_end()
     with pytest.raises(AssertionError, match="still running"):
         expect(started("10 input a"), timeout=1).to_end()
@@ -78,6 +78,11 @@ def test_a_failure_shows_the_difference_and_the_screen(started):
         f" 0 |{'':40}|",
         f" 1 |{'  ONE':40}|",
     ]
+
+
+def test_a_near_miss_is_pointed_out(started):
+    with pytest.raises(AssertionError, match="the nearest is 'HELLO BOB'"):
+        expect(started('10 print "hello bob"'), timeout=1).to_show("hallo bob")
 
 
 def test_golden_screens_under_xdist():

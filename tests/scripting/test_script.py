@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from c64emu import Disk
 from c64emu.frontends.script import key_names
 
 MENU = """
@@ -44,6 +45,13 @@ def test_steps_need_no_delays(play):
 
 def test_the_program_reacts_to_the_last_key(play):
     assert play(MENU, "type {f1}al{return}").stdout.endswith("HI AL\n")
+
+
+def test_the_end_of_the_script_does_not_cut_a_file_short(play):
+    Disk.new("d.d64")
+    listing = '10 open 2,8,2,"f,s,w":print "saving":for i=1 to 500:print#2,"x";:next:close 2:wait 198,1'
+    assert play(listing, "expect saving", "--disk", "d.d64").stderr == ""
+    assert Disk("d.d64").get("f") == b"X" * 500
 
 
 def test_held_keys_and_joysticks(play):
