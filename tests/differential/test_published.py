@@ -16,6 +16,7 @@ import pytest
 
 from c64emu import C64
 from c64emu.core.signals import JIFFY_CLOCK, KEY_COUNT, READ_KEY_BUFFER, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.watch import STATEMENT_VECTOR
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.lines import split_lines
 from c64emu.formats.program import read_program
@@ -24,7 +25,7 @@ FOLDER = os.environ.get("C64EMU_TEST_PROGRAMS")
 KEYS = b"1\rY\r 2\rN\r5\rA\r\x853\r10\r\x11\x1dB\r4,2\r \rY\r7\rN\r"
 PATIENCE = 60  # emulated seconds
 STATEMENTS_A_JIFFY, JIFFIES_A_KEY = 8, 60
-KEY_BUFFER, STATEMENT_VECTOR, TIMER, TIMER_CONTROL = 0x277, 0x308, 0xDC04, 0xDC0E
+KEY_BUFFER, TIMER, TIMER_CONTROL = 0x277, 0xDC04, 0xDC0E
 CURSOR_OFF, CURSOR_ROW_ADDRESS, CURSOR_COLUMN = 0xCC, 0xD1, 0xD3
 PORT, SHOWS_IO = 1, 4
 SYS = 0x9E
@@ -61,7 +62,7 @@ def look(c64):
         "printed": printed(c64),
         "codes": codes.tobytes(),
         "colors": colors.tobytes(),
-        "video": c64.memory[0xD015:0xD019] + c64.memory[0xD020:0xD02F] if c64.memory[PORT] & SHOWS_IO else None,
+        "video": c64.memory[0xD015:0xD019] + c64.memory[0xD020:0xD02F] if c64.memory[PORT] & SHOWS_IO else b"",
     }
 
 
@@ -93,6 +94,7 @@ def in_lockstep(c64):
     engine, chance = c64._engine, random.Random(0)
     c64.ram[JIFFY_CLOCK] = bytes(3)
     engine.bus.traps[STATEMENT_VECTOR] |= TRAP_VECTOR
+    engine.bus.watch.stepping = True
     for keys in [b"RUN\r", *(bytes([key]) for key in KEYS)]:
         c64.ram[KEY_BUFFER], c64.ram[KEY_COUNT] = keys, len(keys)
         for count in range(STATEMENTS_A_JIFFY * JIFFIES_A_KEY):
