@@ -16,8 +16,24 @@ COUNTERS = ["i", "j", "k"]
 ARRAYS = {"v": [12], "w%": [3, 4], "m": [2, 3, 2], "s$": [9], "t$": [2, 2], "u": [10], "r$": [10]}
 DIM = "dim v(12),w%(3,4),m(2,3,2),s$(9),t$(2,2)"
 RELATIONS = ["<", "=", ">", "<>", "<=", ">=", "><", "=<", "= >"]
-# GO is here because the original takes GO( for a function, and jumps to no routine at all.
-UNSAFE = {"GO", "POKE", "PEEK", "SYS", "WAIT", "USR", "LOAD", "SAVE", "VERIFY", "OPEN"}
+# The original takes GO( for a function, and works out LOG and the like of a string from leftovers before it objects.
+UNSAFE = {
+    "GO",
+    "LOG",
+    "SQR",
+    "EXP",
+    "TAN",
+    "RND",
+    "POKE",
+    "PEEK",
+    "SYS",
+    "WAIT",
+    "USR",
+    "LOAD",
+    "SAVE",
+    "VERIFY",
+    "OPEN",
+}
 WORDS = [keyword.lower() for keyword in KEYWORDS if keyword not in UNSAFE]
 DEBRIS = [
     *WORDS,
@@ -37,7 +53,7 @@ DEBRIS = [
     "{$ff}",
 ]
 ANSWERS = ["1", "-2.5", "3e2", "", " 7 8", "hello", '"a,b"', '"open', '"x"y', "4:5", "12x", ".", "40000", "a b "]
-LEXEME = re.compile(r'"[^"]*"|\{.*?\}|[a-z]+[0-9]?[$%]?|\d+|.')
+LEXEME = re.compile(r'"[^"]*"|\{.*?\}|rnd\(1\)|[a-z]+[0-9]?[$%]?|\d+|.')
 
 
 class Session(NamedTuple):
