@@ -17,9 +17,11 @@ read_clock:
 .section
 digit_worth_low:
     .byte <2160000, <216000, <36000, <3600, <600, 60
+
 .section
 digit_worth_middle:
     .byte >2160000, >216000, >36000, >3600, >600, 0
+
 .section
 digit_worth_high:
     .byte 2160000/65536, 216000/65536, 0, 0, 0, 0

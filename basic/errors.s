@@ -98,6 +98,7 @@ type_mismatch:
 _raise:
     jmp (error_vector)
 
+; Raise OUT OF MEMORY. Does not return.
 .section at $A435
 out_of_memory:
     ldx #error_out_of_memory

@@ -119,6 +119,7 @@ _rounded:
 _too_deep:
     jmp out_of_memory
 
+; Pull the left operand into ARG, then its operator, and apply that to ARG and FAC. Goes on at look_for_operator.
 .section
 combine_operands:
     bit value_type

@@ -118,9 +118,11 @@ prompt_and_read:
 _read:
     jmp read_line
 
+; INPUT's complaints.
 .section
 extra_text:
     .byte "?EXTRA IGNORED", return_code, 0
+
 .section
 redo_text:
     .byte "?REDO FROM START", return_code, 0

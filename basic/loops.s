@@ -77,6 +77,7 @@ _new:
 _full:
     jmp out_of_memory
 
+; The rest of FOR, from the word TO on: finish the frame and run the loop's body.
 .section
 push_limit_and_step:
     `current_character
@@ -200,6 +201,7 @@ _whole_sum:
 _any_step:
     jmp step_loop
 
+; The bit at each place of a byte, from the left.
 .section
 unit_bits:
     .byte $80, $40, $20, $10, $08, $04, $02, $01

@@ -12,6 +12,7 @@ fetch_operand:
 operand_fetched:
     jmp operand_by_character
 
+; Tell the kind of operand from its first character. In: as operand_fetched.
 .section
 operand_by_character:
     bcc _literal

@@ -80,6 +80,7 @@ statement_pace:
     `delay 5       ; GET
     `delay 20      ; NEW
 
+; By token, for numeric operands. A relation goes by its first sign.
 .section
 operator_pace:
     `delay 145     ; +
@@ -93,6 +94,7 @@ operator_pace:
     `delay 420     ; =
     `delay 440     ; <
 
+; By token. FRE collects garbage, which is not paced.
 .section
 function_pace:
     `delay 110     ; SGN

@@ -35,7 +35,7 @@ _missing:
 _done:
     rts
 
-; Relink, then as restart_program.
+; Relink, then as restart_program. The stack is emptied, but the caller is returned to.
 .section
 restart_and_relink:
     jsr relink

@@ -110,6 +110,7 @@ greet:
     `print bytes_free_text
     jmp erase_program
 
+; The start-up message. The count of free bytes goes between its two parts.
 .section at $E473
 banner_text:
     .byte clear_code, return_code, "       **** C64EMU BASIC V2 ****", return_code, return_code

@@ -64,17 +64,20 @@ _done:
     rts
 chrget_image_end:
 
-; Step over a bracket, a comma, or the character in A; anything else is a syntax error.
+; Step over a closing bracket; anything else is a syntax error.
 ; Out: as CHRGET, and Y = 0. Keeps X.
 .section
 skip_close_bracket:
     lda #close_code
     jmp skip_character
+
+; The same for an opening bracket.
 .section
 skip_open_bracket:
     lda #open_code
     jmp skip_character
 
+; The same for a comma, or for the character in A.
 .section at $AEFD
 skip_comma:
     lda #comma_code

@@ -5,6 +5,7 @@
 .alias keyword_start    held_word+1
 .alias list_offset      target
 
+; Tokenise, by way of the vector that extensions take over.
 .section
 call_tokeniser:
     jmp (tokenise_vector)
@@ -207,6 +208,7 @@ _next_line:
 _finished:
     jmp finish
 
+; List a byte, by way of the vector that extensions take over.
 .section at $A717
 call_list_vector:
     jmp (list_vector)

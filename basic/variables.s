@@ -227,6 +227,7 @@ _status:
 _clock_text:
     jmp clock_as_string
 
+; Zero, an empty string and an empty text.
 .section
 empty_value:
     .byte 0, 0, 0, 0, 0

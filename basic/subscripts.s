@@ -1,0 +1,134 @@
+; Reading the subscripts of an array element. arrays.s then finds the element.
+
+; Read the subscripts, from the opening bracket on, and find that element of the array named in variable_name.
+; The subscripts wait on the stack, the last on top. Out: as locate_variable, with C clear.
+.section
+locate_element:
+    lda lookup_mode
+    sta array_mode
+    ldx #0
+    stx lookup_mode
+_subscript:
+    txa                     ; a subscript may use arrays too, so all that is known goes on the stack
+    ora array_mode
+    pha
+    `push_word variable_name
+    jmp read_subscript
+
+; Go on from there, with the subscript in whole_number (high byte) and Y, and the text after it.
+subscript_read:
+    `pull_word variable_name
+    pla
+    tax
+    and #lookup_dim
+    sta array_mode
+    lda whole_number
+    pha
+    tya
+    pha
+    inx
+    `current_character
+    cmp #comma_code
+    beq _subscript
+    cmp #close_code
+    bne _syntax
+    jsr chrget
+    txa
+    and #lookup_dim-1
+    sta item_count
+    jmp search_arrays
+_syntax:
+    jmp syntax_error
+
+; Evaluate the subscript that starts at the next character. Goes on at subscript_read.
+;
+; Most subscripts are a variable of one letter. Unless an extension has taken over the operands, such a one is read
+; straight from its packed value.
+.section
+read_subscript:
+    ldy #2
+    lda (text_pointer),y
+    cmp #close_code
+    beq _one_character
+    cmp #comma_code
+    bne _expression
+_one_character:
+    dey
+    lda (text_pointer),y
+    cmp #'A
+    bcc _expression
+    cmp #'Z+1
+    bcs _expression
+    ldx operand_vector+1
+    cpx #>fetch_operand
+    bne _expression
+    sta variable_name
+    ldx #0
+    jsr search_variables
+    bcs _expression
+    jmp subscript_from_variable
+_expression:
+    jmp evaluate_subscript
+
+; The same, for any expression.
+.section
+evaluate_subscript:
+    `spend_x pace_subscript
+    jsr evaluate_next
+    bit value_type
+    bmi _mismatch
+    bit fac_sign
+    bmi _negative
+_convert:
+    jsr fac_to_signed_word
+    jmp subscript_read
+_negative:
+    lda fac_exponent
+    beq _convert
+    jmp illegal_quantity
+_mismatch:
+    jmp type_mismatch
+
+; The same, for the variable at variable_address, whose letter is the next character.
+.section
+subscript_from_variable:
+    ldy #0
+    sty whole_number
+    lda (variable_address),y
+    sta fac_exponent        ; as an evaluation would leave it
+    beq _done
+    bpl _unusual
+    tax
+    iny
+    lda (variable_address),y
+    bmi _unusual
+    ora #$80
+    cpx #exponent_bias+8
+    beq _done
+    bcs _two_bytes
+_shift:
+    lsr
+    inx
+    cpx #exponent_bias+8
+    bne _shift
+_done:
+    tay
+    lda #2
+    `add_to text_pointer
+    `spend_x pace_short_subscript
+    jmp subscript_read
+_two_bytes:
+    cpx #exponent_bias+16
+    bcs _unusual
+    sta whole_number
+    iny
+    lda (variable_address),y
+_shift_both:
+    lsr whole_number
+    ror
+    inx
+    cpx #exponent_bias+16
+    bne _shift_both
+    beq _done
+_unusual:
+    jmp evaluate_subscript
