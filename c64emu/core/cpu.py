@@ -2,6 +2,7 @@
 
 An instruction's accesses all happen in its last cycle, as far as the chips can tell. Of the dummy accesses, those that
 a chip can see are made: the read before an index has carried, and the first write of a read-modify-write.
+Left out: fetching instructions from the chips' registers.
 """
 
 from c64emu.core.bus import SYS_POINTER, VECTORS_END, VECTORS_START, Bus
