@@ -64,6 +64,7 @@ def load_core(name: str) -> Any:
 
 class Engine:
     bus: "Bus"
+    memory: bytearray
 
     def __init__(self, roms: RomSet, model: Model, peripherals: Peripherals, core: str | None = None) -> None:
         self.core_name = core or os.environ.get("C64EMU_CORE") or "translated"
