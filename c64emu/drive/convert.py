@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from c64emu.drive.directory import NAME_LENGTH, Kind
 from c64emu.errors import InputError
-from c64emu.formats.containers import unwrap
-from c64emu.formats.document import decode, is_text
+from c64emu.formats.containers import is_tape, unwrap
+from c64emu.formats.document import decode, is_text, text_lines
 from c64emu.formats.escapes import encode, expand, spell
-from c64emu.formats.keywords import KEYWORDS, TOKENS
+from c64emu.formats.extract import holds_listing
 from c64emu.formats.petscii import from_text
-from c64emu.formats.program import MAX_FILE_BYTES, _read_file, parse_program
+from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
 
 FILE_TYPES = ("prg", "seq", "usr", "rel")
 
@@ -20,9 +20,8 @@ RESERVED = b'*?,:="'  # the drive reads these as syntax, so no program could ope
 RESERVED_FIRST = (b"$", b"#")
 
 _LISTING_SUFFIXES = ("bas", "basic", "lbl")
-_WRAPPED_SUFFIXES = ("p00", "t64")
-_STATEMENTS = "|".join(re.escape(word) for word in KEYWORDS if TOKENS[word] <= TOKENS["NEW"])
-_BASIC_LINE = rf"(?im)(?:^|[\r>])[ \t\xa0]*+\d++[ \t\xa0:]*+(?:{_STATEMENTS}|\?|[a-z]\w*+[$%]? *[=(])"
+_PC64_SUFFIX = re.compile(r"[psu]\d\d")  # the letter is the file's type
+_PC64_KINDS = {"p": Kind.PRG, "s": Kind.SEQ, "u": Kind.USR}
 _WINDOWS_DEVICE = re.compile(r"(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", re.IGNORECASE)
 
 
@@ -59,26 +58,31 @@ def name_for_host(name: bytes) -> str:
     return f"_{plain}" if _WINDOWS_DEVICE.match(plain) else plain
 
 
-def read_for_disk(path: str | os.PathLike[str], kind: Kind | None, raw: bool, dialect: str | None) -> Contents:
-    """What to store for a host file. A listing is tokenised and other text becomes PETSCII, unless `raw`."""
-    data, name, suffix = _read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
+def read_for_disk(
+    path: str | os.PathLike[str], kind: Kind | None, raw: bool, dialect: str | None, member: str | None
+) -> Contents:
+    """What to store for a host file. A listing is tokenised and other text becomes PETSCII, unless `raw`.
+
+    Of a tape archive, it is the file named `member`, or else the first.
+    """
+    data, name, suffix = read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MiB, and a disk holds 165 KiB")
     if raw or suffix in FILE_TYPES:
         return Contents(kind or (kind_named(suffix) if suffix in FILE_TYPES else Kind.PRG), data)
-    if suffix in _WRAPPED_SUFFIXES:
-        return Contents(kind or Kind.PRG, unwrap(data, name) or b"")
+    if suffix == "t64" or _PC64_SUFFIX.fullmatch(suffix):
+        inner = unwrap(data, name, member if is_tape(data) else None)
+        return Contents(kind or _PC64_KINDS.get(suffix[0], Kind.PRG), data if inner is None else inner)
     if suffix in _LISTING_SUFFIXES and kind in (None, Kind.PRG):
         return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
     if kind == Kind.REL or not is_text(data):
         return Contents(kind or Kind.PRG, data)
-    text = decode(data, name)
-    if kind == Kind.PRG or (kind is None and re.search(_BASIC_LINE, text)):
+    if kind == Kind.PRG or (kind is None and holds_listing(text_lines(data, name))):
         try:
             return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
         except InputError as error:
             raise InputError(f"{error}\nIf it is not a listing, store it with the type seq, or raw.") from None
-    return Contents(kind or Kind.SEQ, _text_to_petscii(text, name))
+    return Contents(kind or Kind.SEQ, _text_to_petscii(decode(data, name), name))
 
 
 def _text_to_petscii(text: str, name: str) -> bytes:

@@ -19,7 +19,6 @@ from c64emu.drive.status import DosError
 from c64emu.drive.volume import DEFAULT_ID, DEFAULT_NAME, Volume, blank_image
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.escapes import spell
-from c64emu.formats.lines import bytes_after_end
 from c64emu.formats.listing import list_program
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, parse_program
@@ -95,7 +94,7 @@ class Disk:
     @classmethod
     def on_first_write(cls, path: HostPath, files: Iterable[HostPath] = ()) -> Self:
         """The image at this path. If there is none, it starts with these files and is stored when first changed."""
-        if Path(path).exists():
+        if os.access(path, os.F_OK):
             return cls(path)
         disk = cls.in_memory(files)
         disk.medium.host = HostFile(path)
@@ -155,26 +154,21 @@ class Disk:
 
     def get(self, name: Name, salvage: bool = False) -> bytes:
         """A file's bytes. A damaged file is an error, unless `salvage` asks for the part that can be read."""
-        file = min(self.find(name), key=lambda file: file.type == "del")
+        file = self._first(name)
         _, data, error = self.medium.volume.image.read_chain(file.entry.start)
         if error or not file.closed:
             fault = f"breaks off after {len(data):,} bytes ({error})" if error else "was never closed"
             if error and not salvage:
-                raise InputError(f"{_quoted(file)} on {self.medium.name} {fault}; salvage gets that much of it")
+                raise InputError(f"{_quoted(file)} on {self.medium.name} {fault}; --salvage gets that much of it")
             warnings.warn(f"{_quoted(file)} on {self.medium.name} {fault}", C64Warning, stacklevel=2)
         return data
 
     def get_text(self, name: Name, salvage: bool = False) -> str:
         """A BASIC program as a listing, a REL file with a line per record, and any other file as text."""
-        file = min(self.find(name), key=lambda file: file.type == "del")
+        file = self._first(name)
         data = self.get(file, salvage)
         if file.type == "prg":
-            program = _as_program(file, data)
-            listing = list_program(program)
-            if rest := bytes_after_end(program.body):
-                message = f"{_quoted(file)} has {rest:,} more bytes after its last line, which are not in the listing"
-                warnings.warn(message, C64Warning, stacklevel=2)
-            return listing
+            return list_program(_as_program(file, data))
         if length := file.record_length:
             records = (data[at : at + length].rstrip(b"\0") for at in range(0, len(data), length))
             data = b"".join(b"\r" if record == b"\xff" else record.removesuffix(b"\r") + b"\r" for record in records)
@@ -218,7 +212,7 @@ class Disk:
             kind, data = kind or Kind.PRG, bytes(source)
             petscii = _new_name(name or b"")
         else:
-            kind, data = convert.read_for_disk(source, kind, raw, dialect)
+            kind, data = convert.read_for_disk(source, kind, raw, dialect, name if isinstance(name, str) else None)
             petscii = _new_name(convert.name_for_disk(source) if name is None else name)
         if kind == Kind.REL and record_length not in RECORD_LENGTHS:
             raise InputError("a REL file needs a record length from 1 to 254")
@@ -252,6 +246,10 @@ class Disk:
                 self._make_way(volume, petscii, overwrite)
             volume.update(entry := file.entry.renamed(petscii))
         return File.of(entry)
+
+    def _first(self, name: Name) -> File:
+        """A DEL entry may have the name of a real file."""
+        return min(self.find(name), key=lambda file: file.type == "del")
 
     def _volume(self) -> Volume:
         self.medium.refresh()

@@ -1,6 +1,5 @@
 """A 1541 as the serial bus sees it: sixteen channels, of which the last takes commands and gives the status."""
 
-import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,6 @@ CLOSE = 0xE0
 OPEN = 0xF0
 
 _LONGEST_COMMAND = 41
-_RECORD_INTERVAL = 0.5  # seconds on the host
 
 
 class Drive:
@@ -139,13 +137,9 @@ class Drive:
         with self._reporting():
             self._begin(command)
             execute(self, command)
-        if self.volume.image.contents != before or self._records_are_due():
+        has_records = any(isinstance(channel, Records) for channel in self.channels.values())
+        if has_records or self.volume.image.contents != before:
             self.store()
-
-    def _records_are_due(self) -> bool:
-        """A REL file may stay open for hours, but storing it after every P command would make it slow to fill."""
-        is_open = any(isinstance(channel, Records) for channel in self.channels.values())
-        return is_open and time.monotonic() >= self.medium.saved_at + _RECORD_INTERVAL
 
     def _begin(self, text: bytes) -> None:
         self.report(status.OK)

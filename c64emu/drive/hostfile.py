@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from c64emu.drive.image import BLOCKS_BY_SIZE, STANDARD_SIZE
 from c64emu.errors import InputError, StorageError
-from c64emu.storage import write_atomically
+from c64emu.storage import remove_drafts, write_atomically
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -65,7 +65,7 @@ class HostFile:
             return
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self._beside("lock"), thread_local=False)  # which also makes the folder
+        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), thread_local=False)  # it makes the folder too
         try:
             lock.acquire(timeout=patience)
         except Timeout:
@@ -74,6 +74,7 @@ class HostFile:
         except OSError as error:
             raise StorageError(f"cannot write in the folder of {self.name}: {error.strerror}") from None
         self._unlock = weakref.finalize(self, _remove_lock, lock)  # in case the machine is never closed
+        remove_drafts(self.path)
 
     def release(self) -> None:
         if self._unlock is not None:
@@ -81,7 +82,7 @@ class HostFile:
             self._unlock = None
 
     def create(self, data: bytes, overwrite: bool) -> None:
-        if not os.access(self.path.parent, os.F_OK):
+        if not os.path.isdir(self.path.parent):  # noqa: PTH112  (Path.is_dir raises if it may not look)
             raise InputError(f"cannot make {self.name}: there is no such folder")
         if os.access(self.path, os.F_OK) and not (overwrite and self.path.is_file()):
             raise InputError(f"{self.name} exists; overwrite it with --force, or choose another name")
@@ -92,40 +93,7 @@ class HostFile:
             self.release()
 
     def write(self, data: bytes) -> None:
-        try:
-            original = self._set_aside()
-            write_atomically(self.path, data)
-            if original:
-                with original.open("r+b") as file:
-                    file.write(data)
-                    file.truncate()
-                    os.fsync(file.fileno())
-                original.replace(self.path)
-        except StorageError:
-            raise
-        except OSError as error:
-            raise StorageError(f"cannot write {self.name}: {error.strerror}") from None
-        finally:
-            with suppress(OSError):
-                self._beside("link").unlink()
-
-    def _set_aside(self) -> Path | None:
-        """A second name for the file, if a new file in its place would lose its hard links or its owner.
-
-        A new file still takes its place, so that the path always holds a whole image. But then the original is brought
-        up to date under this name, and moved back.
-        """
-        with suppress(OSError):  # there is no file yet, or no such thing as a link here
-            file, newest = self.path.stat(), self._beside("lock").stat()
-            if file.st_nlink > 1 or (file.st_uid, file.st_gid) != (newest.st_uid, newest.st_gid):
-                original = self._beside("link")
-                original.unlink(missing_ok=True)
-                original.hardlink_to(self.path)
-                return original
-        return None
-
-    def _beside(self, suffix: str) -> Path:
-        return self.path.with_name(f".{self.path.name}.{suffix}")
+        write_atomically(self.path, data)
 
 
 def _remove_lock(lock: "BaseFileLock") -> None:

@@ -1,6 +1,5 @@
 """A volume in memory, kept in step with its file on the host if it has one."""
 
-import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +17,6 @@ class Medium:
         self.host = host
         self.volume = Volume(data)  # a new object whenever the contents come from outside
         self.saved = data  # the contents as of the last commit
-        self.saved_at = float("-inf")  # by time.monotonic
         self._is_editing = False
 
     @property
@@ -58,7 +56,7 @@ class Medium:
             if self.host_has_changed():
                 self.host = self._fork(self.host)
             self.host.write(self.volume.image.contents)
-        self.saved, self.saved_at = self.volume.image.contents, time.monotonic()
+        self.saved = self.volume.image.contents
 
     def release(self) -> None:
         if self.host:

@@ -1,55 +1,25 @@
-"""Finds the numbered lines of a listing among comments and prose, and refuses source in other languages."""
+"""Finds the numbered lines of a listing among comments and prose."""
 
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from c64emu.errors import C64Warning, InputError
-from c64emu.formats.keywords import KEYWORDS, TOKENS
-from c64emu.formats.tokenizer import ANY_CASE, NUMBERED, Kind, SourceLine, place, plain_signs
+from c64emu.formats.languages import DIRECTIVES, LABELS, refuse_languages, warn_of_extension
+from c64emu.formats.statements import has_basic, is_basic, runs_on
+from c64emu.formats.tokenizer import NUMBERED, SourceLine, place
 
 MAX_NUMBERED_LINES = 20_000  # memory is full at 10,581 of the shortest
-_ENOUGH = 400  # characters of a line to tell BASIC from prose by
+_WIDEST_STEP = 100  # from one line's number to the next, as people number them
 
 _COMMENT = re.compile(r"\s*(?:[;#]|!-|(?:start|stop) tok(?:64|128|x)\b|\(bastext|\(tok64)", re.IGNORECASE)
-
-# Source that another tool must build first. The first table is sure wherever it matches; the second only explains
-# a line that is wrong in any case.
-_DIRECTIVES = {
-    r"[^{]*\{:[^{}]*\}": ("C64List source (with {:labels})", "C64List"),
-    r"\s*\{(?:alpha|renumber|nice|step|number|uses|include|assign|def|asm|crunch|remremoval)\b": (
-        "C64List source (with {directives})",
-        "C64List",
-    ),
-    r"\s*#(?:include|define)\b": ("source for a preprocessor (with #include or #define)", "its own tool, such as VS64"),
-}
-_LABELS = {
-    r"\s*LABEL\w+\s*$": ("C64 Studio source in label mode", "C64 Studio"),
-    r"\s*[A-Za-z_@.][\w.]*:\s*$": ("BASIC with labels in place of line numbers", "its own tool, such as VS64"),
-    r"\s*'": ("C64List source (with ' comments)", "C64List"),
-}
-
-_NAME = r"[a-z][a-z0-9]*[$%]?"
-_STATEMENT_WORDS = [word for word in KEYWORDS if TOKENS[word] <= TOKENS["NEW"]]
-# How a statement starts. Keywords that are also English words must be followed by what BASIC wants there.
-_STATEMENT = re.compile(
-    rf"""[: ]*+(?:
-        (?:end|return|stop|restore|clr|cont|new)\ *(?::|$)
-      | (?:for|let)\ *{_NAME}\ *[=(]
-      | if.*(?:then|go\ *to) | on.*go\ *(?:to|sub) | def\ *fn | go\ *to\ *[0-9]
-      | (?:run|list)[-\ 0-9]*(?::|$)
-      | (?!end|return|stop|restore|clr|cont|new|for|let|if|on|def|run|list)
-        (?:{"|".join(map(re.escape, _STATEMENT_WORDS))}|\?)
-      | {_NAME}\ *(?:\(.*\)\ *)?=
-      | (?<=:)$
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_TWO_WORDS = re.compile(r"[a-z] +[a-z]|[a-z]\.(?: |$)", re.IGNORECASE)
 _SIGNS_OF_CODE = re.compile(r'["=$#{]')
 _WORDS = re.compile(r"[A-Z][a-z]{2}|[A-Za-z] [A-Za-z]{2}")  # a title, or more than one word
+_NUMBERED_AGAIN = re.compile(r"[0-9]+\s*[A-Za-z?:]")
 _PETCAT_HEADING = re.compile(r";.* ==[0-9a-f]{4}==\s*")
+_MISREAD_NUMBER = re.compile(r"\s*(?=\S{0,4}[0-9])[0-9BIOSlo]{2,5}(.*)")  # as a scanner makes "l0" of "10"
 _COMMAND = re.compile(r"\s*(?:run|list|new|end|stop|ready\.|(?:load|save)\b.*)\s*", re.IGNORECASE)
 
 
@@ -64,42 +34,15 @@ class _Numbered(NamedTuple):
 _Block = list[_Numbered]
 
 
-def _is_basic(statement: str) -> bool:
-    """Whether this reads as BASIC rather than as English."""
-    statement = plain_signs(statement.strip()[:_ENOUGH]).replace("\xa0", " ")
-    if not _STATEMENT.match(statement):
-        return False
-    return not any(kind is Kind.CODE and _TWO_WORDS.search(text) for kind, text in ANY_CASE.split(statement))
-
-
-def _has_basic(line: _Numbered) -> bool:
-    """Whether any of its statements reads as BASIC. The first may be a slip, or a command of an extension."""
-    first, *rest = line.statement.split(":", 3)
-    return _is_basic(line.statement) or (not _TWO_WORDS.search(first) and any(map(_is_basic, rest)))
-
-
-def _refuse_languages(sources: Sequence[SourceLine], languages: dict[str, tuple[str, str]], name: str) -> None:
-    for pattern, (language, tool) in languages.items():
-        matches = re.compile(pattern).match
-        if source := next((source for source in sources if matches(source.text)), None):
-            raise InputError(
-                f"{name}, line {source.line}: this is {language}, which c64emu does not read. "
-                f"Build it with {tool}, and give c64emu the .prg."
-            )
-
-
-def _sort_lines(lines: Iterable[tuple[int, str]], name: str) -> tuple[list[_Block], list[SourceLine]]:
+def _sort_lines(lines: Iterable[tuple[int, str]]) -> tuple[list[_Block], list[SourceLine]]:
     """The unbroken runs of numbered lines, and all the other lines but blank ones."""
     blocks: list[_Block] = [[]]
     others = []
     after_gap = False
-    count = 0
     for line, text in lines:
         if not text.strip():
             after_gap = True
         elif match := NUMBERED.match(text):
-            if (count := count + 1) > MAX_NUMBERED_LINES:
-                raise InputError(f"{name} has over {MAX_NUMBERED_LINES:,} numbered lines, more than a C64 can hold")
             number = int(match[1].lstrip("0")[:9] or "0")
             glued = match.end(1) == match.start(2)
             blocks[-1].append(_Numbered(number, SourceLine(line, text), match[2], after_gap, glued))
@@ -113,9 +56,10 @@ def _sort_lines(lines: Iterable[tuple[int, str]], name: str) -> tuple[list[_Bloc
 
 def _is_heading(line: _Numbered, first: _Numbered, second: _Numbered) -> bool:
     """Whether `line`, one of two neighbours at the edge of a listing, is prose that starts with a number."""
-    if _SIGNS_OF_CODE.search(line.statement) or not any(map(str.isalpha, line.statement)) or _has_basic(line):
+    text = line.statement
+    if _SIGNS_OF_CODE.search(text) or not any(map(str.isalpha, text)) or has_basic(text):
         return False
-    return first.number >= second.number or ((second.after_gap or line.glued) and bool(_WORDS.search(line.statement)))
+    return first.number >= second.number or ((second.after_gap or line.glued) and bool(_WORDS.search(text)))
 
 
 def _trim(block: _Block) -> tuple[_Block, _Block]:
@@ -140,7 +84,7 @@ def _choose(blocks: Sequence[_Block], others: Sequence[SourceLine], name: str) -
     rivals = [block for block in blocks if not statements.issuperset(map(_identity, block))]
     are_short = sum(map(len, rivals)) * 4 <= len(main)
     for block in rivals:
-        before, after = sorted((block, main), key=blocks.index)
+        before, after = sorted((block, main), key=lambda lines: lines[0].source.line)
         continues = before[-1].number < after[0].number
         if are_short and not continues:
             _warn_skipped(block[0].source, "taken for an example apart from the listing", name)
@@ -150,48 +94,111 @@ def _choose(blocks: Sequence[_Block], others: Sequence[SourceLine], name: str) -
             for source in others
             if before[-1].source.line <= source.line <= after[0].source.line and not _COMMENT.match(source.text)
         ]
-        _refuse_languages(between, _LABELS, name)
+        refuse_languages(between, LABELS, name)
         advice = "Join it to the line above, start it with # or remove it"
         if not continues:
             advice = f"If another listing starts at line {after[0].source.line}, give each a file of its own"
         note = between[0] if between else after[0].source
         raise InputError(
             f"{name}, line {note.line}: text with no line number stands between numbered lines: "
-            f"{note.text.strip()[:40]!r}. {advice}."
+            f"{_excerpt(note)}. {advice}."
         )
     return main
 
 
+def _excerpt(source: SourceLine) -> str:
+    return repr(source.text.strip()[:40])
+
+
 def _warn_skipped(source: SourceLine, reason: str, name: str) -> None:
-    warnings.warn(f"{place(name, source)}: skipped {source.text.strip()[:40]!r}, {reason}", C64Warning, stacklevel=2)
+    warnings.warn(f"{place(name, source)}: skipped {_excerpt(source)}, {reason}", C64Warning, stacklevel=2)
 
 
-def find_listing(lines: Iterable[tuple[int, str]], name: str) -> list[SourceLine]:
+def _refuse_broken_lines(listing: _Block, prose: Sequence[SourceLine], name: str) -> None:
+    """Where a line was wrapped, its rest may start with a number, or stand below the listing like prose."""
+    rests = [
+        line.source
+        for above, line in pairwise(listing)
+        if (line.glued and line.statement.startswith(","))
+        or (not (line.statement or line.after_gap) and runs_on(above.statement, line.source.text))
+    ]
+    last = listing[-1]
+    rests += [text for text in prose if text.line == last.source.line + 1 and runs_on(last.statement, text.text)]
+    if rests:
+        raise InputError(
+            f"{name}, line {rests[0].line}: {_excerpt(rests[0])} looks like the rest of the line above, "
+            "not like a line of its own. Join the two."
+        )
+
+
+def _check_neighbours(listing: _Block, prose: Sequence[SourceLine], name: str) -> None:
+    """The text next to the listing may be a part of it that has lost its number."""
+    first, last = listing[0].source.line, listing[-1].source.line
+    before = [source for source in prose if source.line < first]
+    after = [source for source in prose if source.line > last]
+    for source in before[-1:] + after[:1]:
+        if (match := _MISREAD_NUMBER.match(source.text)) and is_basic(match[1]):
+            raise InputError(f"{name}, line {source.line}: {_excerpt(source)} has a letter in its number; correct it")
+        if source.line in (first - 1, last + 1) and _is_unnumbered_code(source):
+            _warn_skipped(source, "which has no line number", name)
+
+
+def _warn_of_strays(listing: _Block, blocks: Sequence[_Block], name: str) -> None:
+    """Numbered text that does not read as BASIC is prose. But if it carries the numbering on, it may be a slip."""
+    before = [block[-1] for block in blocks if block[-1].source.line < listing[0].source.line]
+    after = [block[0] for block in blocks if block[0].source.line > listing[-1].source.line]
+    steps = [(line, listing[0].number - line.number) for line in before[-1:]]
+    steps += [(line, line.number - listing[-1].number) for line in after[:1]]
+    for line, step in steps:
+        if 0 < step <= _WIDEST_STEP and line.statement[:1].isalpha() and len(line.statement.split()) <= 2:
+            _warn_skipped(line.source, "which reads as prose", name)
+
+
+def _is_unnumbered_code(source: SourceLine) -> bool:
+    return is_basic(source.text) and not _COMMAND.fullmatch(source.text)
+
+
+def _without_gutter(lines: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    """Sites that show code, and `cat -n`, put numbers of their own before those of BASIC."""
+    matches = [NUMBERED.match(text) for _, text in lines]
+    if 2 * sum(bool(match and _NUMBERED_AGAIN.match(match[2])) for match in matches) <= sum(map(bool, matches)):
+        return lines
+    return [(line, match[2] if match else text) for (line, text), match in zip(lines, matches, strict=True)]
+
+
+def holds_listing(lines: Sequence[tuple[int, str]]) -> bool:
+    """Whether a text that could be anything has a run of numbered lines that are mostly BASIC."""
+    blocks, _ = _sort_lines(_without_gutter(lines))
+    return any(2 * sum(has_basic(line.statement) for line in block) > len(block) for block in blocks)
+
+
+def find_listing(lines: Sequence[tuple[int, str]], name: str) -> list[SourceLine]:
     """The numbered lines of the program in a text, which is given as pairs of a place in the file and a line."""
-    blocks, others = _sort_lines(lines, name)
-    _refuse_languages([*others, *(line.source for block in blocks for line in block)], _DIRECTIVES, name)
-    if not blocks and len(others) == 1 and _PETCAT_HEADING.fullmatch(others[0].text):
+    numbered, others = _sort_lines(_without_gutter(lines))
+    if sum(map(len, numbered)) > MAX_NUMBERED_LINES:
+        raise InputError(f"{name} has over {MAX_NUMBERED_LINES:,} numbered lines, more than a C64 can hold")
+    refuse_languages([*others, *(line.source for block in numbered for line in block)], DIRECTIVES, name)
+    if others:
+        warn_of_extension(others[0], name)
+    if not numbered and len(others) == 1 and _PETCAT_HEADING.fullmatch(others[0].text):
         return []
     prose = [source for source in others if not _COMMENT.match(source.text)]
-    if prose:
-        blocks = [block for block in blocks if any(map(_has_basic, block))]
-    code = [source for source in prose if _is_basic(source.text) and not _COMMAND.fullmatch(source.text)]
+    blocks: list[_Block] = []
+    strays: list[_Block] = []
+    for block in numbered:
+        (blocks if not prose or any(has_basic(line.statement) for line in block) else strays).append(block)
+    code = list(filter(_is_unnumbered_code, prose))
     if len(code) > sum(map(len, blocks)):
-        _refuse_languages(prose, _LABELS, name)
+        refuse_languages(prose, LABELS, name)
         raise InputError(f"{name}, line {code[0].line}: this BASIC has no line numbers. Start each line with one.")
     if not blocks:
         raise InputError(f"{name} holds no BASIC listing: no line in it has a line number and then a statement")
 
     trimmed = [_trim(block) for block in blocks]
     listing = _choose([block for block, _ in trimmed], others, name)
-    if wrapped := next((line for line in listing if line.glued and line.statement.startswith(",")), None):
-        raise InputError(
-            f"{name}, line {wrapped.source.line}: {wrapped.source.text.strip()[:40]!r} looks like the rest of the "
-            "line above, not like a line of its own. Join the two."
-        )
+    _refuse_broken_lines(listing, prose, name)
     for line in next(edges for block, edges in trimmed if block is listing):
         _warn_skipped(line.source, "which reads as prose", name)
-    for source in code:
-        if source.line in (listing[0].source.line - 1, listing[-1].source.line + 1):
-            _warn_skipped(source, "which has no line number", name)
+    _check_neighbours(listing, prose, name)
+    _warn_of_strays(listing, strays, name)
     return [line.source for line in listing]

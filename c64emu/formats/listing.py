@@ -1,12 +1,13 @@
 """Tokenised BASIC to text in petcat's conventions. Tokenising that text gives the same bytes again."""
 
 import re
+import warnings
 
-from c64emu.errors import InputError
+from c64emu.errors import C64Warning, InputError
 from c64emu.formats import brackets
 from c64emu.formats.escapes import SPELLINGS
 from c64emu.formats.keywords import PI, TOKENS
-from c64emu.formats.lines import split_lines
+from c64emu.formats.lines import bytes_after_end, split_lines
 from c64emu.formats.program import Program
 from c64emu.formats.tokenizer import ANY_CASE
 
@@ -62,10 +63,13 @@ def program_lines(body: bytes) -> dict[int, str]:
 
 
 def list_program(program: Program) -> str:
-    """The listing. Machine code or data after the last line is not in it."""
+    """The listing. Machine code or data after the last line is not in it, and a warning says so."""
     if not program.is_basic:
         raise InputError(
             f"{program.name} is machine code or data at ${program.address:04X}, not BASIC, so it has no listing"
         )
+    if rest := bytes_after_end(program.body):
+        message = f"{program.name} has {rest:,} more bytes after its last whole line, which are not in the listing"
+        warnings.warn(message, C64Warning, stacklevel=2)
     lines = split_lines(program.body, program.address)
     return "".join(f"{line.number} {line_text(line.text)}\n" for line in lines) or _EMPTY

@@ -24,7 +24,7 @@ from c64emu.formats.lines import (
 )
 from c64emu.formats.tokenizer import DIALECTS, NUMBERED, SourceLine, tokenize
 
-__all__ = ["DIALECTS", "MAX_FILE_BYTES", "Program", "SourceLine", "parse_program", "read_program"]
+__all__ = ["DIALECTS", "MAX_FILE_BYTES", "Program", "SourceLine", "parse_program", "read_file", "read_program"]
 
 MAX_FILE_BYTES = 4 << 20  # a listing that fills the C64 with escapes, in UTF-16, is under 2 MiB
 _TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
@@ -47,7 +47,7 @@ class Program:
         return self.address.to_bytes(2, "little") + self.body
 
 
-def _read_file(path: str | os.PathLike[str]) -> bytes:
+def read_file(path: str | os.PathLike[str]) -> bytes:
     """The bytes of a file, but no more than it takes to see that it is too big."""
     try:
         with Path(path).open("rb") as file:
@@ -56,12 +56,15 @@ def _read_file(path: str | os.PathLike[str]) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def read_program(path: str | os.PathLike[str], dialect: str | None = None) -> Program:
-    """The program in a file of any kind that c64emu reads. `dialect` overrides the guess at a listing's letter case."""
-    return parse_program(_read_file(path), os.fspath(path), dialect)
+def read_program(path: str | os.PathLike[str], dialect: str | None = None, member: str | None = None) -> Program:
+    """The program in a file of any kind that c64emu reads.
+
+    `dialect` overrides the guess at a listing's letter case, and `member` names one of the files in a .t64.
+    """
+    return parse_program(read_file(path), os.fspath(path), dialect, member)
 
 
-def parse_program(data: bytes, name: str = "program", dialect: str | None = None) -> Program:
+def parse_program(data: bytes, name: str = "program", dialect: str | None = None, member: str | None = None) -> Program:
     """As `read_program`, for the contents of a file. Its name is for messages, and settles doubtful cases."""
     if dialect is not None and dialect not in DIALECTS:
         raise InputError(f"there is no dialect {dialect!r}; choose from {', '.join(DIALECTS)}")
@@ -69,7 +72,7 @@ def parse_program(data: bytes, name: str = "program", dialect: str | None = None
         raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MiB, too big to be a C64 program or listing")
     if not data:
         raise InputError(f"{name} is empty")
-    if (prg := unwrap(data, name)) is not None:
+    if (prg := unwrap(data, name, member)) is not None:
         return _from_prg(prg, name)
     if _is_listing(data, name):
         return _from_listing(data, name, dialect)

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from c64emu.errors import InputError
 
 MAX_TAGS = 200_000
+MAX_TAG_LENGTH = 100_000  # without the pictures in it; the parser takes 250 bytes of memory for each character
 
 _PREFORMATTED = {"pre", "textarea", "xmp", "listing"}
 _HIDDEN = {"script", "style", "title", "template"}
@@ -27,6 +28,7 @@ _LESS_THAN = re.compile(
 _MAY_HOLD_BASIC = re.compile(
     r"(<pre\b[^<>]*>)(?s:(.*?))(?=</pre|\Z)|^( *[0-9]+)( *[a-z].*)", re.IGNORECASE | re.MULTILINE
 )
+_EMBEDDED_FILE = re.compile(r";base64,[\w+/=]+")
 _LIKE_A_LISTING = re.compile(r"\s*[0-9]+\s*[a-z?:]", re.IGNORECASE)
 
 
@@ -52,6 +54,11 @@ class _Reader(HTMLParser):
             self.lines += rows
         else:
             self.lines.append((filled[0][0], " ".join(text.strip(" \t") for _, text in filled)))
+
+    @property
+    def open_tag_length(self) -> int:
+        """How much has been fed of a tag whose end has not come yet."""
+        return 0 if self._hidden or self.rawdata.startswith("<!") else len(self.rawdata)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._pass(tag, opening=True)
@@ -83,11 +90,15 @@ def page_lines(html: str, name: str) -> list[tuple[int, str]]:
     """Each line without its tags and entities, with the number of the line of the file where it starts."""
     if html.count("<") > MAX_TAGS:
         raise InputError(f"{name} has over {MAX_TAGS:,} tags; copy the listing into a text file")
+    html = _MAY_HOLD_BASIC.sub(_escape_comparisons, _EMBEDDED_FILE.sub("", html)) + "\n"
     reader = _Reader()
     try:
         # Never closed: a tag that has no end runs to the end of the page, and close() would take quadratic time on it.
-        reader.feed(_MAY_HOLD_BASIC.sub(_escape_comparisons, html) + "\n")
-    except (AssertionError, ValueError):  # a broken <![ section, or an entity with thousands of digits
+        for at in range(0, len(html), MAX_TAG_LENGTH):
+            if reader.open_tag_length > MAX_TAG_LENGTH:
+                raise ValueError
+            reader.feed(html[at : at + MAX_TAG_LENGTH])
+    except (AssertionError, ValueError):  # an endless tag, a broken <![ section, or an entity with thousands of digits
         raise InputError(f"{name} is a damaged web page; copy the listing into a text file") from None
     reader.break_line()
     return reader.lines

@@ -36,9 +36,8 @@ def test_a_file_reaches_the_host_when_it_is_closed(path):
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(("interval", "command"), [(0, b"P\2\1\0\1"), (1000, b"I"), (1000, b"UI"), (1000, b"UJ")])
-def test_records_reach_the_host_without_a_close(path, monkeypatch, interval, command):
-    monkeypatch.setattr("c64emu.drive.dos._RECORD_INTERVAL", interval)
+@pytest.mark.parametrize("command", [b"P\2\1\0\1", b"I", b"UI", b"UJ"])
+def test_records_reach_the_host_without_a_close(path, command):
     dos = Client(path)
     dos.open(2, "R,L,\x10")
     dos.print(2, "KEPT")
