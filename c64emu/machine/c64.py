@@ -12,6 +12,7 @@ from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, read_program
 from c64emu.machine.engine import Engine, Steps, Task, Wait
+from c64emu.machine.fingers import Fingers, Stroke
 from c64emu.machine.idle import IdleWatch
 from c64emu.machine.loader import load_program
 from c64emu.machine.matrix import chord_of_name, joystick_lines, switches
@@ -72,6 +73,7 @@ class C64:
         self.memory = Memory(engine)
         self.ram = Ram(engine)
         self._typist = Typist(engine, self.screen)
+        self._fingers = Fingers(engine, self._typist)
         self.program: Program | None = None  # the last that `load` put in
         self.seed = 0
 
@@ -97,7 +99,7 @@ class C64:
 
     def reset(self) -> None:
         """Press reset, and run to READY. As on the original, RAM keeps most of its contents."""
-        self._typist.clear()
+        self.cancel_keys()
         self._engine.peripherals.reset()
         self._engine.core.reset(self._engine.bus)
         self._boot()
@@ -124,6 +126,15 @@ class C64:
     @property
     def drive_light(self) -> bool:
         return self._engine.peripherals.light
+
+    @property
+    def last_transfer(self) -> int:
+        """The cycle at which something last happened on the serial bus."""
+        return self._engine.bus.serial.step_began
+
+    @property
+    def character_rom(self) -> bytes:
+        return self._engine.roms.chargen
 
     # Time
 
@@ -243,7 +254,13 @@ class C64:
         return self._engine.monitor(monitor)
 
     def cancel_keys(self) -> None:
+        """Forget the keys of `queue_keys` and `key_down`."""
         self._typist.clear()
+        self._fingers.clear()
+
+    def key_down(self, key: str, *modifiers: str) -> Stroke:
+        """Pass on a key that a person presses, until `.release()`. However fast they come, none is lost or doubled."""
+        return self._fingers.add(key, modifiers)
 
     def _finish_typing(self, deadline: int) -> bool:
         if self._typist.queue:
@@ -331,7 +348,7 @@ class C64:
         engine = self._engine
         if not isinstance(snapshot, Snapshot):
             snapshot = Snapshot.load(snapshot, engine.roms)
-        self._typist.clear()
+        self.cancel_keys()
         with self.sound.across_time_jump():
             engine.install(snapshot.roms, snapshot.model)
             put_state(engine, snapshot.machine)

@@ -3,7 +3,17 @@
 from typing import TYPE_CHECKING
 
 from c64emu.core.signals import COLOR_AT
-from c64emu.core.video import BACKGROUND_HITS, BITMAP_MODE, CONTROL_1, INTERRUPTS, MEMORY_POINTERS, RASTER, SPRITE_HITS
+from c64emu.core.video import (
+    BACKGROUND_COLOR,
+    BACKGROUND_HITS,
+    BITMAP_MODE,
+    BORDER_COLOR,
+    CONTROL_1,
+    INTERRUPTS,
+    MEMORY_POINTERS,
+    RASTER,
+    SPRITE_HITS,
+)
 from c64emu.formats.petscii import screen_text
 from c64emu.machine import cells
 from c64emu.machine.picture import Camera
@@ -52,6 +62,18 @@ class Screen(Camera):
     def colors(self) -> "NDArray[np.uint8]":
         """25 by 40 colours, 0 to 15."""
         return grid(bytes(self._engine.memory[COLOR_AT : COLOR_AT + CELLS]).translate(LOW_NYBBLE))
+
+    @property
+    def border_color(self) -> int:
+        return self._engine.bus.vic.registers[BORDER_COLOR] & 15
+
+    @property
+    def background_color(self) -> int:
+        return self._engine.bus.vic.registers[BACKGROUND_COLOR] & 15
+
+    @property
+    def cursor_row(self) -> int:
+        return self._engine.memory[cells.CURSOR_ROW]
 
     @property
     def text(self) -> str:

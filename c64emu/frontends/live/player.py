@@ -1,0 +1,255 @@
+"""A session as a person uses it: the commands, and what there is to tell them."""
+
+import math
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from c64emu.catalogue import Found, data_folder, own_disk
+from c64emu.errors import C64Error, C64Warning, Halted, InputError, Timeout
+from c64emu.formats.keys import encode_keys
+from c64emu.frontends.interrupts import Interrupts
+from c64emu.frontends.live.characters import EDITOR_LINE, pasted_keys
+from c64emu.frontends.live.files import Series
+from c64emu.frontends.live.runner import Runner
+from c64emu.frontends.session import Session
+
+NEWS_SECONDS, TROUBLE_SECONDS = 3.0, 10.0
+WATCH_SECONDS = 0.1
+IDLE_SECONDS = 0.02  # the longest sleep between looks at the host's keys
+LONGEST_PASTE = 200_000  # characters; several times a listing that fills the memory
+STATE_SUFFIX = ".snapshot"
+
+
+class Notice(NamedTuple):
+    text: str
+    is_trouble: bool
+    until: float
+
+
+class Command(NamedTuple):
+    letter: str  # with Alt
+    title: str
+    action: Callable[[], object]
+    key: str = ""  # a key of its own, if it has one too
+
+
+class Player:
+    """`report` is given each error and warning, so that they can still be read when their notice has gone."""
+
+    def __init__(self, session: Session, watch: bool, report: Callable[[str], object]) -> None:
+        self.session, self.c64, self.report = session, session.c64, report
+        self.runner = Runner(session)
+        self.paused = self.ended = False
+        self.halt: Halted | None = None
+        self._notice: Notice | None = None
+        self._watch_at = self.runner.clock() if watch else math.inf
+        self._file_is_changing = False
+        self.commands = [
+            Command("w", "Warp", self.toggle_warp, "f9"),
+            Command("p", "Pause", self.toggle_pause, "f10"),
+            Command("r", "Reset", self.reset),
+            Command("a", "Run the program again", self.run_again),
+            Command("s", "Save the state", self.save_state),
+            Command("l", "Restore the last state", self.restore_state),
+            Command("i", "Screenshot", self.screenshot),
+            Command("d", "Disk transfers in warp", self.toggle_disk_warp),
+            Command("q", "Quit", self.quit),
+        ]
+        self.c64.queue_keys(session.keys, when_asked=True)
+
+    def play(self, take_input: Callable[[], None], show: Callable[[], None]) -> None:
+        """Until the person quits or the deadline comes. If the machine is halted then, that is raised."""
+        runner = self.runner
+        with Interrupts() as interrupts, warnings.catch_warnings():
+            warnings.simplefilter("always", C64Warning)
+            warnings.showwarning = lambda message, *_, **__: self.complain(str(message))
+            runner.start_afresh()
+            while not (self.ended or interrupts.received):
+                take_input()
+                self._step()
+                show()
+                wait = runner.pace.due - runner.clock() if self.is_running else IDLE_SECONDS
+                time.sleep(min(max(wait, 0), IDLE_SECONDS))
+            self._finish_transfer()
+        if self.halt:
+            raise self.halt
+
+    def _step(self) -> None:
+        self._watch_file()
+        if not self.is_running:
+            self.runner.start_afresh()
+        elif self.runner.clock() >= self.runner.pace.due:
+            with self.attempt():
+                self.runner.run_frame()
+        if not self.session.seconds_left:
+            raise Timeout(f"stopped after {self.session.options.timeout:g} emulated seconds, as --timeout asked")
+        if self.halt and self.session.deadline is not None:  # which it would never reach
+            self.quit()
+
+    def _watch_file(self) -> None:
+        """Start again only when the file has come to rest, since an editor may write it in several steps."""
+        if self.runner.clock() >= self._watch_at:
+            self._watch_at = self.runner.clock() + WATCH_SECONDS
+            was_changing, self._file_is_changing = self._file_is_changing, self.session.has_changed()
+            if was_changing and not self._file_is_changing:
+                with self.attempt():
+                    self.run_again()
+
+    def _finish_transfer(self) -> None:
+        if not self.halt:
+            with self.attempt():
+                self.runner.finish_transfer()
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Show what goes wrong in the block, and carry on."""
+        try:
+            yield
+        except Halted as error:
+            self.halt = error
+            self.complain(str(error), math.inf)
+        except C64Error as error:
+            self.complain(str(error))
+
+    # What is shown
+
+    @property
+    def is_running(self) -> bool:
+        return not (self.paused or self.halt)
+
+    @property
+    def title(self) -> str:
+        return printable(f"{self.session.name} - c64emu") if self.session.name else "c64emu"
+
+    @property
+    def speed_text(self) -> str:
+        if not self.is_running:
+            return "halted" if self.halt else "paused"
+        speed = self.runner.meter.speed
+        figure = "" if speed is None else f"{speed:.0%}" if speed < 10 else f"{speed:,.0f}×"
+        return f"warp {figure}".strip() if self.runner.warp else figure
+
+    @property
+    def notice(self) -> Notice | None:
+        if self._notice and self.runner.clock() < self._notice.until and self._notice.until < math.inf:
+            return self._notice
+        if self.halt:
+            return Notice(f"{self.halt}. Alt+R resets, and Alt+A runs the program again.", True, math.inf)
+        return self._notice if self._notice and self._notice.until == math.inf else None
+
+    def tell(self, text: str) -> None:
+        self._notice = Notice(printable(text), False, self.runner.clock() + NEWS_SECONDS)
+
+    def complain(self, text: str, seconds: float = TROUBLE_SECONDS) -> None:
+        text = printable(text)
+        if not (self.halt or (self.notice and self.notice.text == text)):
+            self.report(text)
+        self._notice = Notice(text, True, self.runner.clock() + seconds)
+
+    # Commands
+
+    def obey(self, name: str) -> bool:
+        """Carry out the command that has this letter or key, if there is one."""
+        for command in self.commands:
+            if name and name in (command.letter, command.key):
+                with self.attempt():
+                    command.action()
+                return True
+        return False
+
+    def quit(self) -> None:
+        self.ended = True
+
+    def toggle_warp(self) -> None:
+        self.runner.warp = not self.runner.warp
+        self.runner.start_afresh()
+
+    def toggle_disk_warp(self) -> None:
+        self.runner.disk_warp = not self.runner.disk_warp
+        self.tell("Disk transfers run in warp" if self.runner.disk_warp else "Disk transfers take their time")
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    @contextmanager
+    def _new_start(self) -> Iterator[None]:
+        self._finish_transfer()
+        yield
+        self.c64.release()
+        self.halt = self._notice = None
+        self.paused = False
+        self.runner.start_afresh()
+
+    def reset(self) -> None:
+        with self._new_start():
+            self.c64.reset()
+
+    def run_again(self) -> None:
+        try:
+            with self._new_start():
+                self.session.restart()
+        except InputError as error:
+            self.complain(str(error), math.inf)  # until the file is mended
+        else:
+            self.c64.queue_keys(self.session.keys, when_asked=True)
+
+    def open(self, path: Path) -> None:
+        """Run a program or a disk image, or restore a saved state."""
+        if path.suffix.lower() == STATE_SUFFIX:
+            self._restore(path)
+            return
+        with self._new_start():
+            self.session.open(path)
+        self.runner.warp = self.session.speed == math.inf
+
+    def press_restore(self, with_stop: bool) -> None:
+        self.c64.cancel_keys()
+        self.c64.press("restore", *["stop"] * with_stop)
+
+    def paste(self, text: str) -> None:
+        if len(text) > LONGEST_PASTE:
+            raise InputError(f"cannot paste more than {LONGEST_PASTE:,} characters")
+        keys = pasted_keys(text)
+        for number, line in enumerate(encode_keys(keys).split(b"\r"), 1):
+            if len(line.rstrip()) > EDITOR_LINE and line.lstrip()[:1].isdigit():
+                raise InputError(
+                    f"line {number} of the text is longer than the {EDITOR_LINE} characters that the C64's editor "
+                    "takes, so nothing was pasted; save the listing as a file and run that"
+                )
+        self.c64.queue_keys(keys)
+        self.runner.hurry_paste()
+
+    def screenshot(self) -> None:
+        path = Series(Path(), self.session.name or "c64emu", ".png").add(self.c64.screen.save)
+        self.tell(f"Saved {path.absolute()}")
+
+    @property
+    def _states(self) -> Series:
+        path = self.session.path
+        name = own_disk(Found(path, self.session.name)).stem if path else "ready"
+        return Series(data_folder() / "states", name, STATE_SUFFIX)
+
+    def save_state(self) -> None:
+        self.tell(f"Saved {self._states.add(self.c64.snapshot().save)}")
+
+    def restore_state(self) -> None:
+        if not (path := self._states.newest()):
+            raise InputError("this program has no saved state yet; Alt+S saves one")
+        self._restore(path)
+
+    def _restore(self, path: Path) -> None:
+        with self._new_start():
+            before = self.c64.cycles
+            self.c64.restore(path)
+        if self.session.deadline is not None:
+            self.session.deadline += self.c64.cycles - before
+        self.tell(f"Restored {path.name}")
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)

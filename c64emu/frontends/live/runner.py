@@ -1,0 +1,79 @@
+"""Runs the machine a frame at a time, as fast as is wanted at each moment."""
+
+import math
+import time
+from collections.abc import Callable
+
+from c64emu.frontends.live.pace import Meter, Pace
+from c64emu.frontends.session import Session
+
+WARP_FRAME_SECONDS = 0.04  # of the wall clock, from one picture to the next
+WARP_STEP_SECONDS = 0.002  # steps grow until each takes this long
+FASTEST_WITH_KEY_DOWN = 2  # any faster, and an ordinary press would outlast the KERNAL's repeat delay
+TRANSFER_GAP_SECONDS = 0.05  # emulated; a pause this short does not end a transfer
+PASTE_GAP_SECONDS = 1.0  # emulated; a guest that takes no key for so long is not hurried
+LONGEST_FINISH_SECONDS = 3.0
+
+
+class Runner:
+    def __init__(self, session: Session, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.session, self.c64, self.clock = session, session.c64, clock
+        self.warp = session.speed == math.inf
+        self.disk_warp = True
+        self.key_is_down = False
+        self._pasted_left = 0
+        self._paste_moved_at = 0.0
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """After a pause or a change of speed, neither catch up nor measure across it."""
+        self.pace, self.meter = Pace(self.clock()), Meter(self.clock())
+
+    @property
+    def speed(self) -> float:
+        """What is wanted at this moment, as a multiple of the original's."""
+        hurried = self.warp or (self.disk_warp and self.transferring) or self._pasting
+        usual = 1 if self.session.speed == math.inf else self.session.speed
+        speed = math.inf if hurried else usual
+        return 1 if self.key_is_down and speed > FASTEST_WITH_KEY_DOWN else speed
+
+    @property
+    def transferring(self) -> bool:
+        c64 = self.c64
+        return 0 <= c64.cycles - c64.last_transfer < TRANSFER_GAP_SECONDS * c64.model.hz
+
+    @property
+    def _pasting(self) -> bool:
+        return bool(self._pasted_left) and 0 <= self.c64.seconds - self._paste_moved_at < PASTE_GAP_SECONDS
+
+    def hurry_paste(self) -> None:
+        """Warp through the keys that are queued now, for as long as the guest keeps taking them."""
+        self._pasted_left, self._paste_moved_at = self.c64.pending_keys, self.c64.seconds
+
+    def run_frame(self) -> None:
+        """Run as far as the next picture."""
+        speed, began, before = self.speed, self.clock(), self.c64.seconds
+        wanted = math.inf if speed == math.inf else math.ceil(speed)  # the C64's frames
+        now, step = began, 1
+        while wanted > 0 and now - began < WARP_FRAME_SECONDS and self.speed == speed and self.session.seconds_left:
+            frames = int(min(step, wanted))
+            self._run(frames)
+            wanted -= frames
+            took, now = self.clock() - now, self.clock()
+            may_grow = speed < math.inf or self.warp  # a transfer or a paste ends at any moment
+            if may_grow and took < WARP_STEP_SECONDS:
+                step *= 2
+        self.pace.ran(self.c64.seconds - before, speed, now)
+        self.meter.ran(self.c64.seconds - before, now)
+
+    def _run(self, frames: int) -> None:
+        c64, frame = self.c64, self.c64.model.frame_cycles
+        c64.run(cycles=int(min(frames * frame - c64.cycles % frame, self.session.seconds_left * c64.model.hz + 1)))
+        if c64.pending_keys < self._pasted_left:
+            self.hurry_paste()
+
+    def finish_transfer(self) -> None:
+        """Before the machine is stopped, let it finish what it is saving."""
+        give_up = self.clock() + LONGEST_FINISH_SECONDS
+        while self.transferring and self.clock() < give_up:
+            self.c64.run(seconds=TRANSFER_GAP_SECONDS)

@@ -1,0 +1,31 @@
+"""The window front end."""
+
+import os
+
+from c64emu.errors import C64Error
+from c64emu.frontends.session import Session
+
+UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+
+
+class NoDisplay(C64Error):
+    """There is nowhere to open a window."""
+
+
+def run_window(session: Session, watch: bool) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    import pygame
+
+    from c64emu.frontends.window.app import App
+
+    try:
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise NoDisplay(f"there is no display ({error})") from None
+        if pygame.display.get_driver() in UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
+            raise NoDisplay("there is no display")
+        App(session, watch).run()
+    finally:
+        pygame.quit()
