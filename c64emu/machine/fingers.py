@@ -17,6 +17,7 @@ from c64emu.machine.matrix import MODIFIERS, STOP, Chord, chord_of_code, chord_o
 from c64emu.machine.typist import END_OF_SCAN, SCANS_IF_HIDDEN, Typist
 
 IRQ_PAGE, KERNAL_IRQ_PAGE = 0x315, 0xEA
+CPU_PORT, KERNAL_IN = 1, 2
 MODIFIER_KEYS = frozenset(MODIFIERS.values())
 ROUND_SECONDS = 0.02  # a little more than from one scan to the next
 TAP_SECONDS = 0.1  # for a key that was let go before its turn came
@@ -53,7 +54,7 @@ class Fingers:
         self.queue: deque[Stroke] = deque()
         self.struck: list[Stroke] = []  # oldest first
         self.task: Task | None = None
-        self.game_until = self.scrolling_until = self.unscanned_reads = 0
+        self.game_until = self.scrolling_until = 0
 
     def add(self, key: str, modifiers: tuple[str, ...]) -> Stroke:
         plain = chord_of_name(key)
@@ -129,12 +130,12 @@ class Fingers:
             seen |= yield Wait(engine.now + END_OF_SCAN)
         if printed != engine.printed_total:
             self.scrolling_until = engine.after(SCROLL_SECONDS)
-        self.unscanned_reads = 0 if seen & KEYS_SCANNED else self.unscanned_reads + (keyboard.read_at >= began)
         looked = seen & READ_HELD_KEY or (seen & READ_MATRIX and engine.now >= self.scrolling_until)
-        scans_by_itself = self.unscanned_reads > 1 or engine.memory[IRQ_PAGE] != KERNAL_IRQ_PAGE
-        if looked or (scans_by_itself and not seen & READ_KEY_BUFFER):
+        has_own_handler = engine.memory[IRQ_PAGE] != KERNAL_IRQ_PAGE or not engine.bus.inspect(CPU_PORT) & KERNAL_IN
+        if looked or (has_own_handler and not seen & READ_KEY_BUFFER):
             self.game_until = engine.after(GAME_SECONDS)
-        return bool(seen & KEYS_SCANNED) or self.in_game
+        # Commodore's KERNAL does not note a key again while it stays down.
+        return bool(seen & KEYS_SCANNED) or (keyboard.scanning and keyboard.read_at >= began) or self.in_game
 
     def closed_keys(self) -> set[int]:
         """The newest key brings its own modifiers, since the host's SHIFT may have gone into choosing it."""

@@ -22,6 +22,7 @@ OTHER_NAMES = {"cbm": "commodore", "c=": "commodore", "control": "ctrl", "lshift
 OTHER_NAMES |= {"rightshift": "rshift"}
 STOP = KEYS.index("stop")
 NO_KEY = 64
+SHIFTED_SIGNS = dict(zip(b"123456789,./:;", b"!\"#$%&'()<>?[]", strict=True))
 JOYSTICK = {"up": 1, "down": 2, "left": 4, "right": 8, "fire": 16}
 
 Chord = tuple[int, ...]  # a key, then any modifier that goes with it
@@ -34,9 +35,12 @@ def code_of(name: str) -> bytes:
 
 def all_chords() -> dict[int, Chord]:
     plain = {code_of(name)[0]: key for key, name in enumerate(KEYS) if name not in MODIFIERS}
-    signs = dict(zip(b"123456789,./:;", b"!\"#$%&'()<>?[]", strict=True))
     chords: dict[int, Chord] = {}
-    for modifier, table in (("ctrl", WITH_CONTROL), ("commodore", WITH_COMMODORE), ("shift", WITH_SHIFT | signs)):
+    for modifier, table in (
+        ("ctrl", WITH_CONTROL),
+        ("commodore", WITH_COMMODORE),
+        ("shift", WITH_SHIFT | SHIFTED_SIGNS),
+    ):
         chords |= {code: (plain[alone], MODIFIERS[modifier]) for alone, code in table.items() if alone in plain}
     chords[0xDE] = chords[0xFF]  # the two codes of π
     return chords | {code: (key,) for code, key in plain.items()}

@@ -73,7 +73,7 @@ class Screen(Camera):
 
     @property
     def cursor_row(self) -> int:
-        return self._engine.memory[cells.CURSOR_ROW]
+        return int(self._engine.memory[cells.CURSOR_ROW])
 
     @property
     def text(self) -> str:

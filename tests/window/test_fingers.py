@@ -103,7 +103,9 @@ def test_the_shift_that_chose_a_character_does_not_change_it(machine):
 
 
 def test_capitals_are_shifted_in_the_lower_case_set(machine):
-    for key in [*"?chr$(14)", "return", *"aB"]:
+    machine.type("?chr$(14)\n")
+    machine.wait_idle()
+    for key in "aB":
         machine.key_down(key).release()
     machine.run(seconds=1)
     assert machine.screen.text.rstrip().endswith("\naB")

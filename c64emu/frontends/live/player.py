@@ -21,6 +21,7 @@ NEWS_SECONDS, TROUBLE_SECONDS = 3.0, 10.0
 WATCH_SECONDS = 0.1
 IDLE_SECONDS = 0.02  # the longest sleep between looks at the host's keys
 LONGEST_PASTE = 200_000  # characters; several times a listing that fills the memory
+LET_GO_SECONDS = 0.25  # emulated; for the keys that asked for a paste to come up, lest they modify it
 STATE_SUFFIX = ".snapshot"
 
 
@@ -110,8 +111,7 @@ class Player:
         try:
             yield
         except Halted as error:
-            self.halt = error
-            self.complain(str(error), math.inf)
+            self.halt, self._notice = error, None
         except C64Error as error:
             self.complain(str(error))
 
@@ -135,18 +135,18 @@ class Player:
 
     @property
     def notice(self) -> Notice | None:
-        if self._notice and self.runner.clock() < self._notice.until and self._notice.until < math.inf:
+        if self._notice and self.runner.clock() < self._notice.until:
             return self._notice
         if self.halt:
             return Notice(f"{self.halt}. Alt+R resets, and Alt+A runs the program again.", True, math.inf)
-        return self._notice if self._notice and self._notice.until == math.inf else None
+        return None
 
     def tell(self, text: str) -> None:
         self._notice = Notice(printable(text), False, self.runner.clock() + NEWS_SECONDS)
 
     def complain(self, text: str, seconds: float = TROUBLE_SECONDS) -> None:
         text = printable(text)
-        if not (self.halt or (self.notice and self.notice.text == text)):
+        if not (self.notice and self.notice.text == text):
             self.report(text)
         self._notice = Notice(text, True, self.runner.clock() + seconds)
 
@@ -220,6 +220,8 @@ class Player:
                     f"line {number} of the text is longer than the {EDITOR_LINE} characters that the C64's editor "
                     "takes, so nothing was pasted; save the listing as a file and run that"
                 )
+        if self.is_running:
+            self.c64.run(seconds=LET_GO_SECONDS)
         self.c64.queue_keys(keys)
         self.runner.hurry_paste()
 

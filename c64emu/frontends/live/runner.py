@@ -12,6 +12,7 @@ WARP_STEP_SECONDS = 0.002  # steps grow until each takes this long
 FASTEST_WITH_KEY_DOWN = 2  # any faster, and an ordinary press would outlast the KERNAL's repeat delay
 TRANSFER_GAP_SECONDS = 0.05  # emulated; a pause this short does not end a transfer
 PASTE_GAP_SECONDS = 1.0  # emulated; a guest that takes no key for so long is not hurried
+OPEN_FILE_SECONDS = 2.0  # emulated; how long a program with a file open is given to go on with it
 LONGEST_FINISH_SECONDS = 3.0
 
 
@@ -74,6 +75,9 @@ class Runner:
 
     def finish_transfer(self) -> None:
         """Before the machine is stopped, let it finish what it is saving."""
-        give_up = self.clock() + LONGEST_FINISH_SECONDS
-        while self.transferring and self.clock() < give_up:
-            self.c64.run(seconds=TRANSFER_GAP_SECONDS)
+        c64, began, give_up = self.c64, self.c64.cycles, self.clock() + LONGEST_FINISH_SECONDS
+        while self.clock() < give_up:
+            quiet_for = (c64.cycles - max(began, c64.last_transfer)) / c64.model.hz
+            if not (self.transferring or (c64.drive_light and quiet_for < OPEN_FILE_SECONDS)):
+                return
+            c64.run(seconds=TRANSFER_GAP_SECONDS)

@@ -31,7 +31,7 @@ class App:
             Command("c", "Copy the screen as text", self.copy),
             Command("f", "Full screen", self.view.toggle_full_screen, "f11"),
             Command("j", "Joystick on the cursor keys", self.next_joystick),
-            Command("k", "Keys by position, as on a C64", self.toggle_layout),
+            Command("k", "Keys by position", self.toggle_layout),
             Command("m", "Mute", self.toggle_mute),
             Command("h", "Help", self.toggle_help, "f12"),
         ]
@@ -110,6 +110,7 @@ class App:
         self.close_help()
         if not (text := pygame.scrap.get_text()):
             raise InputError("there is no text on the clipboard")
+        self.keyboard.release_all()
         self.player.paste(text)
 
     def copy(self) -> None:

@@ -9,6 +9,7 @@ from c64emu.formats.petscii import PLAIN_CAPITALS, to_screen_code
 from c64emu.frontends.live.player import Command
 from c64emu.frontends.window import style
 from c64emu.frontends.window.layout import HINTS, HINTS_BY_POSITION, ROWS, Cap
+from c64emu.machine.matrix import SHIFTED_SIGNS
 from c64emu.machine.picture import PALETTE
 
 # Everything is laid out on a page of this size, and scaled to the window as it is drawn.
@@ -81,7 +82,10 @@ class Help:
         if cap.label:
             return
         code = PLAIN_CAPITALS[cap.key]
-        self._draw_glyph(room, code, self._area(x + 13.5, y + 4, 16, 16), style.CAP)
+        sign = SHIFTED_SIGNS.get(code) if self.by_position else None
+        self._draw_glyph(room, code, self._area(x + (4 if sign else 13.5), y + 4, 16, 16), style.CAP)
+        if sign:
+            self._draw_glyph(room, sign, self._area(x + 23, y + 4, 16, 16), style.CAP)
         left, right = self._area(x + 4, y + 35, 16, 16), self._area(x + 23, y + 35, 16, 16)
         if cap.key in "12345678":
             room.fill(PALETTE[int(cap.key) + 7], left)

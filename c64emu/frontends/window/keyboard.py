@@ -5,6 +5,7 @@ and dead key work; going by the key says when to let go.
 """
 
 import sys
+import time
 
 import pygame
 
@@ -22,27 +23,29 @@ MODIFIERS = {
 }  # fmt: skip
 DIRECTIONS = {"up": "up", "down": "down", "left": "left", "right": "right", "ctrl": "fire", "commodore": "fire"}
 IGNORE_SHIFT = ("return", "del", "←", "↑")  # Shift is often still down from the character before
+# SDL takes a key that an auto-typer presses twice in an instant for the host's repeating, which never starts so soon.
+DOUBLE_PRESS_SECONDS = 0.1
 
 
 class Keyboard:
     def __init__(self, player: Player, joysticks: Joysticks) -> None:
         self.player, self.c64, self.joysticks = player, player.c64, joysticks
         self.by_position = False
-        self._strokes: dict[int, Stroke] = {}  # these three by scancode
+        self._strokes: dict[int, Stroke] = {}  # these three go by scancode
         self._names: dict[int, str] = {}
         self._down: set[int] = set()
         self._awaiting_text: pygame.Event | None = None
         self._last_down: int | None = None
+        self._double_until = 0.0
 
     @property
     def key_is_down(self) -> bool:
         return any(not stroke.is_modifier for stroke in self._strokes.values())
 
     def key_down(self, event: pygame.Event) -> None:
-        if event.scancode in self._down:
-            return
+        self._release(event.scancode)
         self._down.add(event.scancode)
-        self._awaiting_text, self._last_down = None, event.scancode
+        self._awaiting_text, self._last_down, self._double_until = None, event.scancode, 0.0
         name = pygame.key.name(event.key, use_compat=False).lower().replace("keypad ", "").replace("page", "page ")
         key = MODIFIERS.get(event.key) or NAMED_KEYS.get(name)
         plain_ctrl = event.mod & pygame.KMOD_CTRL and not event.mod & (pygame.KMOD_ALT | pygame.KMOD_SHIFT)
@@ -67,10 +70,13 @@ class Keyboard:
 
     def text(self, text: str) -> None:
         event, self._awaiting_text = self._awaiting_text, None
-        if not self.player.is_running or (not event and self._last_down in self._down):
+        if event:
+            self._double_until = time.monotonic() + DOUBLE_PRESS_SECONDS
+        is_repeat = not event and self._last_down in self._down and time.monotonic() > self._double_until
+        if is_repeat or not self.player.is_running:
             return  # the host's own repeating, or text from a key that has been dealt with
         try:
-            *first, last = typed_keys(text)
+            *first, last = list(typed_keys(text))
         except InputError as error:
             self.player.tell(str(error))
             return
@@ -79,9 +85,10 @@ class Keyboard:
         if event:
             self._press(event, last)
         else:
-            self.tap(last)  # from an input method
+            self.tap(last)  # from an input method or an auto-typer
 
     def key_up(self, event: pygame.Event) -> None:
+        self._down.discard(event.scancode)
         self._release(event.scancode)
 
     def release_all(self) -> None:
@@ -127,7 +134,6 @@ class Keyboard:
             stroke.release()
 
     def _release(self, scancode: int) -> None:
-        self._down.discard(scancode)
         self._names.pop(scancode, None)
         self.joysticks.key_up(scancode)
         if stroke := self._strokes.pop(scancode, None):
