@@ -19,8 +19,12 @@ def has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def print_screen(session: Session) -> None:
-    write_out(session.c64.screen.text + "\n")
+def last_screen(session: Session, wanted: bool) -> ExitStack:
+    """Prints the screen when it is closed."""
+    printing = ExitStack()
+    if wanted:
+        printing.callback(lambda: write_out(session.c64.screen.text + "\n"))
+    return printing
 
 
 def start_recording(
@@ -104,20 +108,17 @@ def run_command(
         raise click.UsageError("--watch needs a program to watch")
 
     def run_unseen(session: Session) -> None:
-        try:
+        with last_screen(session, screen):
             run_headless(session, steps, quiet=screen)
-        finally:
-            if screen:
-                print_screen(session)
 
     with shell_statuses():
         if not headless:
             with open_session(program, name, headless=False, **options) as session, ExitStack() as outputs:
                 start_recording(session, outputs, screenshot, gif, wav)
+                printing = outputs.enter_context(last_screen(session, screen))
                 if show(session, terminal, watch):
-                    if screen:
-                        print_screen(session)
                     return
+                printing.pop_all()  # nothing has run yet
             screen = True
         with open_session(program, name, headless=True, **options) as session, ExitStack() as outputs:
             start_recording(session, outputs, screenshot, gif, wav)

@@ -160,6 +160,14 @@ def test_with_no_display_and_no_terminal_it_prints_the_last_screen(c64emu, monke
     result = c64emu("run", "p.bas")
     assert (result.exit_code, result.stdout) == (0, c64emu("run", "p.bas", "--headless", "--screen").stdout)
     assert "no display" in result.stderr
+    assert c64emu("run", "p.bas", "--screen").stdout == result.stdout
+
+
+def test_the_screen_is_printed_after_a_window_has_timed_out(c64emu, monkeypatch):
+    monkeypatch.setattr("c64emu.frontends.window.run_window", lambda session, _: session.c64.wait_for("never", 1))
+    Path("p.bas").write_text('10 print "{clr}shown"')
+    result = c64emu("run", "p.bas", "--screen")
+    assert (result.exit_code, result.stdout.split()) == (3, ["SHOWN", "READY."])
 
 
 def test_a_session_opens_another_program_on_a_clean_machine(image):
