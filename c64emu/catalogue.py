@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from c64emu.errors import InputError
+from c64emu.formats.program import Program, read_program
 
 Speed = float | Literal["max"]
 
@@ -111,6 +112,19 @@ def _advice(wanted: str, names: list[str]) -> str:
     if close := files or get_close_matches(wanted.lower(), names):
         return f"did you mean {close[0]}?"
     return "`c64emu programs` lists those that have names"
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() == ".d64"
+
+
+def read_found(found: Found, member: str | None = None, dialect: str | None = None) -> Program:
+    """The program in a file. In a disk image or a tape archive that is the one named `member`, or the first."""
+    if is_image(found.path):
+        from c64emu.drive import Disk
+
+        return Disk(found.path).program(member)
+    return read_program(found.path, dialect, member)
 
 
 def own_disk(found: Found) -> Path:

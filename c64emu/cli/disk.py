@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
-from c64emu.cli.listings import STANDARD_STREAM, dialect_option
+from c64emu.cli.listings import dialect_option
+from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
 from c64emu.drive import Disk, File
 from c64emu.drive.convert import FILE_TYPES, name_for_disk
 from c64emu.errors import InputError, StorageError
-from c64emu.storage import write_atomically
+from c64emu.frontends.stdout import write_out
 
 image_argument = click.argument("image")
 
@@ -38,13 +39,17 @@ def new(image: str, name: str | None, disk_id: str | None, force: bool) -> None:
 @click.argument("pattern", required=False)
 def ls(image: str, pattern: str | None) -> None:
     """List the directory."""
-    click.echo(Disk(image).directory(pattern), nl=False)
+    write_out(Disk(image).directory(pattern))
 
 
 @disk_command.command()
 @image_argument
 @click.argument("files", nargs=-1, required=True)
-@click.option("-n", "--name", help="The name on the disk, for one file. [default: its own, without the suffix]")
+@click.option(
+    "-n",
+    "--name",
+    help="The name on the disk, for one file; in a .t64, which file. [default: its own]",
+)
 @click.option("-t", "--type", "file_type", type=click.Choice(FILE_TYPES, case_sensitive=False), help="The file type.")
 @click.option("--record-length", type=click.IntRange(1, 254), help="Store a REL file with records of this length.")
 @click.option("--raw", is_flag=True, help="Store the bytes as they are.")
@@ -78,7 +83,7 @@ def put(
             for source in sources.values()
         ]
     for source, file in zip(sources.values(), stored, strict=True):
-        click.echo(f'{source} -> "{file.name}" {file.type}, {file.blocks} block{"s" * (file.blocks != 1)}')
+        write_out(f'{source} -> "{file.name}" {file.type}, {file.blocks} block{"s" * (file.blocks != 1)}\n')
 
 
 @disk_command.command()
@@ -97,40 +102,41 @@ def get(image: str, names: tuple[str, ...], output: str, text: bool, salvage: bo
     files = disk.find(*names) if names else [file for file in disk.ls() if file.type != "del"]
     text = text or output.lower().endswith((".bas", ".txt"))
     try:
-        targets = _targets(files, output, text)
-        for existing in (target for target in targets if target and target.is_file()):
-            if existing.samefile(image):
-                raise InputError(f"cannot write {existing}: it is the disk image")
+        targets = _targets(files, output, text, is_one=len(names) == 1 and not set(names[0]) & set("*?"))
+        for path in filter(None, targets):
+            if path.exists() and path.samefile(image):
+                raise InputError(f"cannot write {path}: it is the disk image")
             if not force:
-                raise InputError(f"{existing} exists; add --force to replace it")
+                refuse_to_replace(path)
     except OSError as error:
         raise StorageError(f"cannot write to {output}: {error.strerror}") from None
     failed = False
     for file, target in zip(files, targets, strict=True):
         try:
-            data = disk.get_text(file, salvage).encode() if text else disk.get(file, salvage)
+            contents = disk.get_text(file, salvage) if text else disk.get(file, salvage)
         except InputError as error:
             click.echo(f"c64emu: {error}", err=True)
             failed = True
             continue
+        deliver(contents, target)
         if target:
-            write_atomically(target, data)
-            click.echo(f'"{file.name}" -> {target}')
-        else:
-            click.echo(data, nl=False)
+            write_out(f'"{file.name}" -> {target}\n')
     if failed:
         sys.exit(2)
 
 
-def _targets(files: list[File], output: str, text: bool) -> list[Path | None]:
-    """Where each file goes; None is standard output. Names that would clash on any host get a number."""
+def _targets(files: list[File], output: str, text: bool, is_one: bool) -> list[Path | None]:
+    """Where each file goes; None is standard output. Names that would clash on any host get a number.
+
+    An output that does not exist is a file if it has a suffix or `is_one` name was given, and otherwise a folder.
+    """
     if output == STANDARD_STREAM:
         return [None] * len(files)
     folder = Path(output)
-    if len(files) == 1 and not folder.is_dir() and not output.endswith(("/", "\\")):
+    if not (folder.is_dir() or output.endswith(("/", "\\"))) and (is_one or folder.suffix or folder.exists()):
+        if len(files) != 1:
+            raise InputError(f"{len(files)} files cannot go into the one file {output}; end a folder's name with /")
         return [folder]
-    if folder.is_file():
-        raise InputError(f"{len(files)} files cannot go into the one file {output}; give a folder")
     folder.mkdir(parents=True, exist_ok=True)
     targets: dict[str, Path] = {}
     for file in files:
@@ -150,7 +156,7 @@ def _targets(files: list[File], output: str, text: bool) -> list[Path | None]:
 def rm(image: str, names: tuple[str, ...], force: bool) -> None:
     """Remove files from the disk."""
     for file in Disk(image).rm(*names, force=force):
-        click.echo(f'removed "{file.name}"')
+        write_out(f'removed "{file.name}"\n')
 
 
 @disk_command.command()
@@ -169,5 +175,5 @@ def check(image: str) -> None:
     """Report what is wrong with the disk, and exit with 1 if anything is. It changes nothing."""
     faults = Disk(image).check()
     for fault in faults or ["no faults found"]:
-        click.echo(f"{image}: {fault}")
+        write_out(f"{image}: {fault}\n")
     sys.exit(1 if faults else 0)

@@ -1,18 +1,14 @@
 """`c64emu tokenize` and `c64emu list`."""
 
 import sys
-import warnings
 from pathlib import Path
 
 import click
 
-from c64emu.errors import C64Warning, InputError
-from c64emu.formats.lines import bytes_after_end
+from c64emu.catalogue import find_program, read_found
+from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
 from c64emu.formats.listing import list_program
-from c64emu.formats.program import DIALECTS, MAX_FILE_BYTES, Program, parse_program, read_program
-from c64emu.storage import write_atomically
-
-STANDARD_STREAM = "-"
+from c64emu.formats.program import DIALECTS, MAX_FILE_BYTES, Program, parse_program
 
 dialect_option = click.option(
     "--dialect",
@@ -23,22 +19,17 @@ dialect_option = click.option(
 force_option = click.option("-f", "--force", is_flag=True, help="Replace the output file, whatever it is.")
 
 
-def _read(source: str, dialect: str | None) -> Program:
+def _read(source: str, member: str | None, dialect: str | None) -> Program:
     if source == STANDARD_STREAM:
-        return parse_program(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input", dialect)
-    from c64emu.catalogue import find_program
-
-    return read_program(find_program(source).path, dialect)
+        return parse_program(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input", dialect, member)
+    return read_found(find_program(source), member, dialect)
 
 
-def _write(data: bytes, output: str, replace: bool) -> None:
-    if output == STANDARD_STREAM:
-        click.echo(data, nl=False)
-        return
-    path = Path(output)
-    if not replace and path.is_file() and path.stat().st_size:
-        raise InputError(f"{path} exists; add --force to replace it")
-    write_atomically(path, data)
+def _write(contents: str | bytes, output: str, replace: bool) -> None:
+    path = None if output == STANDARD_STREAM else Path(output)
+    if path and not replace:
+        refuse_to_replace(path)
+    deliver(contents, path)
 
 
 @click.command("tokenize")
@@ -51,7 +42,7 @@ def tokenize_command(listing: str, output: str | None, dialect: str | None, forc
 
     LISTING is a text file, an article or a web page, or - for standard input.
     """
-    program = _read(listing, dialect)
+    program = _read(listing, None, dialect)
     # A .prg that is named as the output is rebuilt, as a compiler would; anything else is taken for a slip.
     rebuilds = output is not None and output.lower().endswith(".prg") and not listing.lower().endswith(".prg")
     if output is None:
@@ -61,16 +52,14 @@ def tokenize_command(listing: str, output: str | None, dialect: str | None, forc
 
 @click.command("list")
 @click.argument("file")
+@click.argument("name", required=False)
 @click.option("-o", "--output", metavar="FILE.bas", default=STANDARD_STREAM, help="Write to this file.")
 @dialect_option
 @force_option
-def list_command(file: str, output: str, dialect: str | None, force: bool) -> None:
+def list_command(file: str, name: str | None, output: str, dialect: str | None, force: bool) -> None:
     """Print a BASIC program as text, in petcat's conventions.
 
-    FILE is a .prg, .p00 or .t64 file, a listing, a program's name, or - for standard input.
+    FILE is a .prg, .p00, .t64 or .d64 file, a listing, a program's name, or - for standard input. Of a .d64 or .t64,
+    the first program is listed, or the one called NAME.
     """
-    program = _read(file, dialect)
-    _write(list_program(program).encode(), output, replace=force)
-    if rest := bytes_after_end(program.body):
-        message = f"{file} has {rest:,} more bytes after its last whole line, which are not in the listing"
-        warnings.warn(message, C64Warning, stacklevel=1)
+    _write(list_program(_read(file, name, dialect)), output, replace=force)

@@ -12,7 +12,7 @@ from c64emu.formats.listing import program_lines
 from c64emu.frontends.headless import report, run_headless
 from c64emu.frontends.interrupts import shell_statuses
 from c64emu.frontends.session import Session
-from c64emu.frontends.streams import write_out
+from c64emu.frontends.stdout import write_out
 from c64emu.storage import write_atomically
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 import click
 
 from c64emu.catalogue import all_programs, locate
+from c64emu.frontends.stdout import write_out
 
 
 @click.command("programs")
@@ -12,4 +13,4 @@ def programs_command() -> None:
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
         note = " (downloaded on first use)" if entry.url and not locate(entry.name) else ""
-        click.echo(f"{entry.name:{width}}  {entry.description}{note}")
+        write_out(f"{entry.name:{width}}  {entry.description}{note}\n")

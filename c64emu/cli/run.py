@@ -12,7 +12,7 @@ from c64emu.cli.options import OutputFile, amount, open_session, read_script, se
 from c64emu.frontends.headless import run_headless, run_on_each_save
 from c64emu.frontends.interrupts import shell_statuses
 from c64emu.frontends.session import Session
-from c64emu.frontends.streams import write_out
+from c64emu.frontends.stdout import write_out
 
 
 def has_terminal() -> bool:
@@ -92,8 +92,8 @@ def run_command(
 ) -> None:
     """Run a program, in a window unless told otherwise.
 
-    PROGRAM is a listing, a .prg, .p00, .t64 or .d64 file, or a name from `c64emu programs`. Of a .d64, the first
-    program is run, or the one called NAME. With no PROGRAM, the machine waits at READY.
+    PROGRAM is a listing, a .prg, .p00, .t64 or .d64 file, or a name from `c64emu programs`. Of a .d64 or .t64,
+    the first program is run, or the one called NAME. With no PROGRAM, the machine waits at READY.
 
     Exit status: 0 the program ended, or waits for a key after the last one given; 1 a BASIC error or a failed
     expectation; 2 a bad command line or file; 3 a timeout, a jammed CPU or an unsupported ROM address.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from c64emu.drive.directory import NAME_LENGTH, Kind
 from c64emu.errors import InputError
-from c64emu.formats.containers import is_tape, unwrap
+from c64emu.formats.containers import holds_several, unwrap
 from c64emu.formats.document import decode, is_text, text_lines
 from c64emu.formats.escapes import encode, expand, spell
 from c64emu.formats.extract import holds_listing
@@ -63,7 +63,7 @@ def read_for_disk(
 ) -> Contents:
     """What to store for a host file. A listing is tokenised and other text becomes PETSCII, unless `raw`.
 
-    Of a tape archive, it is the file named `member`, or else the first.
+    Of several files in a tape archive, it is the file named `member`, or else the first.
     """
     data, name, suffix = read_file(path), os.fspath(path), Path(path).suffix[1:].lower()
     if len(data) > MAX_FILE_BYTES:
@@ -71,7 +71,7 @@ def read_for_disk(
     if raw or suffix in FILE_TYPES:
         return Contents(kind or (kind_named(suffix) if suffix in FILE_TYPES else Kind.PRG), data)
     if suffix == "t64" or _PC64_SUFFIX.fullmatch(suffix):
-        inner = unwrap(data, name, member if is_tape(data) else None)
+        inner = unwrap(data, name, member if holds_several(data) else None)
         return Contents(kind or _PC64_KINDS.get(suffix[0], Kind.PRG), data if inner is None else inner)
     if suffix in _LISTING_SUFFIXES and kind in (None, Kind.PRG):
         return Contents(Kind.PRG, parse_program(data, name, dialect).prg)

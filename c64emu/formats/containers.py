@@ -36,8 +36,12 @@ class _TapeFile(NamedTuple):
     name: str
 
 
-def is_tape(data: bytes) -> bool:
+def _is_tape(data: bytes) -> bool:
     return data.startswith(b"C64") and b"tape" in data[:32].lower() and b"\0" in data[:_T64_HEADER]
+
+
+def holds_several(data: bytes) -> bool:
+    return _is_tape(data) and len(_tape_files(data)) > 1
 
 
 def unwrap(data: bytes, name: str, member: str | None = None) -> bytes | None:
@@ -50,7 +54,7 @@ def unwrap(data: bytes, name: str, member: str | None = None) -> bytes | None:
             raise InputError(f"{name} is {kind}")
     if len(data) in _DISK_SIZES and b"\0\0\0" in data:
         raise InputError(f"{name} is a disk image, not a program; `c64emu run`, `list` and `disk` take it as a .d64")
-    if is_tape(data):
+    if _is_tape(data):
         return _from_tape(data, name, member)
     if member is not None:
         raise InputError(f"{name} is not a .d64 image or a .t64 archive, so it has no program {member!r} in it")

@@ -17,7 +17,6 @@ _WIDEST_STEP = 100  # from one line's number to the next, as people number them
 _COMMENT = re.compile(r"\s*(?:[;#]|!-|(?:start|stop) tok(?:64|128|x)\b|\(bastext|\(tok64)", re.IGNORECASE)
 _SIGNS_OF_CODE = re.compile(r'["=$#{]')
 _WORDS = re.compile(r"[A-Z][a-z]{2}|[A-Za-z] [A-Za-z]{2}")  # a title, or more than one word
-_NUMBERED_AGAIN = re.compile(r"[0-9]+\s*[A-Za-z?:]")
 _PETCAT_HEADING = re.compile(r";.* ==[0-9a-f]{4}==\s*")
 _MISREAD_NUMBER = re.compile(r"\s*(?=\S{0,4}[0-9])[0-9BIOSlo]{2,5}(.*)")  # as a scanner makes "l0" of "10"
 _COMMAND = re.compile(r"\s*(?:run|list|new|end|stop|ready\.|(?:load|save)\b.*)\s*", re.IGNORECASE)
@@ -161,7 +160,8 @@ def _is_unnumbered_code(source: SourceLine) -> bool:
 def _without_gutter(lines: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
     """Sites that show code, and `cat -n`, put numbers of their own before those of BASIC."""
     matches = [NUMBERED.match(text) for _, text in lines]
-    if 2 * sum(bool(match and _NUMBERED_AGAIN.match(match[2])) for match in matches) <= sum(map(bool, matches)):
+    inner = [NUMBERED.match(match[2]) for match in matches if match]
+    if 2 * sum(has_basic(match[2]) for match in inner if match) <= len(inner):
         return lines
     return [(line, match[2] if match else text) for (line, text), match in zip(lines, matches, strict=True)]
 

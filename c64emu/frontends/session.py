@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from c64emu.catalogue import Found, find_program, own_disk
+from c64emu.catalogue import Found, find_program, is_image, own_disk, read_found
 from c64emu.core.signals import CURRENT_KEY, LAST_KEY
 from c64emu.drive import Disk
 from c64emu.errors import InputError
 from c64emu.formats.keys import encode_keys
-from c64emu.formats.program import Program, read_program
+from c64emu.formats.program import Program
 from c64emu.machine import C64
 from c64emu.machine.matrix import NO_KEY, chord_of_code
 
@@ -39,10 +39,6 @@ class Options:
     timeout: float | None = None
 
 
-def is_image(path: Path) -> bool:
-    return path.suffix.lower() == ".d64"
-
-
 def file_stamp(path: Path) -> tuple[int, int] | None:
     """None while the file is missing or empty, as it is for a moment when an editor saves it."""
     try:
@@ -50,15 +46,6 @@ def file_stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return (status.st_mtime_ns, status.st_size) if status.st_size else None
-
-
-def read_found(found: Found, file: str | None = None, dialect: str | None = None) -> Program:
-    """The program in a file. In a disk image that is the one named `file`, or the first."""
-    if is_image(found.path):
-        return Disk(found.path).program(file)
-    if file is not None:
-        raise InputError(f"{found.path} is not a .d64 image, so it has no program {file!r} in it")
-    return read_program(found.path, dialect)
 
 
 def scratch_disk(found: Found) -> Disk:

@@ -5,9 +5,8 @@ import select
 import sys
 import time
 
-import click
-
-from c64emu.errors import InputError, StorageError
+from c64emu.errors import InputError
+from c64emu.frontends.stdout import write_out
 from c64emu.machine import C64
 
 STDIN = 0
@@ -15,17 +14,6 @@ LONGEST_LINE = 1 << 20
 QUIET_SECONDS = 1.0  # of real time, before progress is shown
 REDRAW_SECONDS = 0.2
 ERASE_LINE = "\r\x1b[K"
-
-
-def write_out(text: str) -> None:
-    """To stdout, in UTF-8 and at once. After an error, whatever else is written there is thrown away."""
-    try:
-        click.echo(text.encode(), nl=False)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
-        raise StorageError(f"cannot write to standard output: {error.strerror}") from None
 
 
 class Answers:

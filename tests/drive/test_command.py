@@ -45,6 +45,11 @@ def test_a_first_session():
         ("f.txt", b'My program\r\n\r\n10 print "hi"\r\n', [], ("prg", HELLO)),
         ("f.txt", b"Dear Sir\r\n12\r\n", [], ("seq", b"\xc4EAR \xd3IR\r12\r")),
         ("f.txt", b"3 apples\n2 pears\n", [], ("seq", b"3 APPLES\r2 PEARS\r")),
+        ("f.txt", b"5 newts\n3 ontario\n", [], ("seq", b"5 NEWTS\r3 ONTARIO\r")),
+        ("f.txt", b"we have\n3 end users\n", [], ("seq", b"WE HAVE\r3 END USERS\r")),
+        ("f.txt", b"2 mice\n3 printers\n9 pens\n", [], ("seq", b"2 MICE\r3 PRINTERS\r9 PENS\r")),
+        ("f.html", b'<pre>10 <b>print</b> "hi"</pre>', [], ("prg", HELLO)),
+        ("f.s00", b"C64File\0".ljust(26, b"\0") + b"DATA", [], ("seq", b"DATA")),
         ("f.txt", "SHOUT\n".encode("utf-16"), [], ("seq", b"SHOUT\r")),
         ("f.bas", b"10 end\n", ["--type", "seq"], ("seq", b"10 END\r")),
         ("f.txt", b"as is\n", ["--raw", "--type", "usr"], ("usr", b"as is\n")),
@@ -59,6 +64,16 @@ def test_what_put_stores(name, contents, options, stored):
     Path(name).write_bytes(contents)
     disk("put", "a.d64", name, *options)
     assert (Disk("a.d64").ls()[0].type, Disk("a.d64").get("f")) == stored
+
+
+@pytest.mark.parametrize(
+    ("arguments", "path"),
+    [("-o out", "out/hello.prg"), ("h* -o out", "out/hello.prg"), ("hello -o out", "out"), ("-o out.prg", "out.prg")],
+)
+def test_whether_the_output_is_a_folder_does_not_depend_on_the_disk(arguments, path):
+    disk("put", "a.d64", "Hello.bas")
+    disk("get", "a.d64", *arguments.split())
+    assert Path(path).read_bytes() == HELLO
 
 
 def test_text_comes_back_as_it_went():
@@ -92,6 +107,8 @@ def test_nothing_is_overwritten_unasked(command):
         ("put a.d64 missing.bas", "cannot read missing.bas"),
         ("put a.d64 big.prg --type rel", "record length"),
         ("rm a.d64 ghost", 'no file "ghost"; it is empty'),
+        ("get a.d64 -o all.txt", "0 files cannot go into the one file"),
+        ("new Hello.bas/b.d64", "no such folder"),
         ("ls Hello.bas", "not a .d64"),
         ("ls .", "not a file"),
         ("new no/folder.d64", "no such folder"),

@@ -45,6 +45,15 @@ def test_records_reach_the_host_without_a_close(path, command):
     assert Disk(path).get("r").startswith(b"KEPT")
 
 
+def test_each_command_stores_the_records_written_before_it(path):
+    dos = Client(path)
+    dos.open(2, "R,L,\x10")
+    for record in range(1, 6):
+        dos.print(2, f"R{record}")
+        dos.position(2, record + 1)
+        assert Disk(path).get_text("r").split()[-1] == f"r{record}"
+
+
 def test_a_machine_that_is_dropped_lets_go_of_its_disk(path):
     for name in "AB":
         assert Client(path).save(name + ",S,W", "x") == OK
@@ -167,6 +176,12 @@ def test_a_disk_can_wait_for_its_first_write(tmp_path):
         Disk(tmp_path / "missing.d64")
 
 
+def test_an_own_disk_in_an_impossible_place_is_write_protected(tmp_path):
+    dos = Client(Disk.on_first_write(tmp_path / ("x" * 300) / "own.d64"))
+    with pytest.warns(C64Warning, match="too long"):
+        assert dos.save("A,S,W", "a") == "26, WRITE PROTECT ON,18,00"
+
+
 def contents(version):
     return version.to_bytes(4, "little") + random.Random(version).randbytes(version % 7 * 300)
 
@@ -208,3 +223,5 @@ def test_killing_a_saving_process_loses_no_closed_file(path):
             being_saved = [contents(latest + 1)] if name == f"f{(latest + 1) % 5}" else []
             assert disk.get(name) in [contents(version), *being_saved]
     assert len(closed) == 5
+    Disk(path).rm("old")
+    assert list(path.parent.glob(".*")) == []  # the next writer clears away drafts and the lock

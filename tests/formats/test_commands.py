@@ -1,9 +1,12 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from c64emu import Disk
 from c64emu.cli import main
 
 TEXT = '10 print "{clr}Hi"\n'
@@ -80,3 +83,46 @@ def test_machine_code_after_the_program_is_mentioned():
     result = c64emu("list", "stub.prg")
     assert result.stdout == TEXT
     assert "3 more bytes" in result.stderr
+
+
+def test_a_program_is_listed_from_a_disk():
+    disk = Disk.new("a.d64")
+    disk.put("hi.bas")
+    disk.put(PRG.replace(b"I", b"O"), "other")
+    assert c64emu("list", "a.d64").stdout == TEXT
+    assert c64emu("list", "a.d64", "other").stdout == TEXT.replace("Hi", "Ho")
+
+
+def test_an_impossible_output_gives_a_message():
+    result = c64emu("tokenize", "hi.bas", "-o", "x" * 300)
+    assert (result.exit_code, "too long" in result.stderr) == (2, True)
+
+
+def test_hard_links_to_the_output_are_kept():
+    Path("hi.prg").write_bytes(bytes(100))
+    Path("other.prg").hardlink_to("hi.prg")
+    assert c64emu("tokenize", "hi.bas", "--force").exit_code == 0
+    assert (Path("other.prg").read_bytes(), len(list(Path().iterdir()))) == (PRG, 3)
+
+
+def as_a_process(command, stdout):
+    Disk.new("a.d64").put("hi.bas")
+    arguments = [sys.executable, "-m", "c64emu", *command.split()]
+    result = subprocess.run(arguments, stdout=stdout, stderr=subprocess.PIPE, text=True, check=False)
+    return result.returncode, result.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["list hi.bas", "disk ls a.d64"])
+def test_a_full_standard_output(command):
+    with Path("/dev/full").open("wb") as full:
+        assert as_a_process(command, full) == (2, "c64emu: cannot write to standard output: No space left on device\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("command", ["tokenize hi.bas -o -", "disk get a.d64 hi -o -"])
+def test_raw_bytes_never_go_to_a_terminal(command):
+    screen, terminal = os.openpty()
+    with os.fdopen(screen, "rb"), os.fdopen(terminal, "wb") as stdout:
+        status, message = as_a_process(command, stdout)
+    assert (status, "garble the terminal" in message) == (2, True)

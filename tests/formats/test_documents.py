@@ -3,6 +3,7 @@
 import hashlib
 import html
 import textwrap
+import tracemalloc
 
 import pytest
 
@@ -64,6 +65,9 @@ def test_what_stands_around_a_listing_is_skipped(before, after):
         ("", "\n1987 John Doe\n", "reads as prose"),
         ("", "\nFor more speed, type:\n\n30 next i\n", "an example"),
         ("", 'print "forgotten"\n', "no line number"),
+        ("", "and to end:\n50 sound 1,2\n", "line 6 .*reads as prose"),
+        ("5 prnt a\nthe main part\n", "", "line 1 .*reads as prose"),
+        ("#RetroDevStudio.MetaData.BASIC:2049,Simons' BASIC,uppercase\n", "", "written for .Simons' BASIC"),
     ],
 )
 def test_what_might_have_been_code_is_skipped_aloud(before, after, message):
@@ -74,6 +78,17 @@ def test_what_might_have_been_code_is_skipped_aloud(before, after, message):
 @pytest.mark.parametrize("last", ["50 retrun", "50 fast:goto 10", "50chardef5,255", '50 prnt "a b"'])
 def test_a_slip_in_the_last_line_is_not_prose(last):
     assert read(f"Title\n\n{LISTING}\n{last}\n").splitlines()[-1].startswith("50 ")
+
+
+@pytest.mark.parametrize("last", ['50 print "open', "50 print a,", "50 rem a and", "50 data 1,"])
+def test_a_last_line_that_only_looks_broken(last):
+    assert read(f"{LISTING}{last}\nREADY.\n") == f"{LISTING}{last}\n"
+
+
+def test_the_numbers_of_a_code_viewer_are_not_those_of_basic():
+    lines = list(enumerate(["My program", "", *LISTING.splitlines()], 1))
+    assert read("".join(f"{number:6}\t{text}\n" for number, text in lines)) == LISTING
+    assert read("<table>" + "".join(f"<tr><td>{number}<td>{html.escape(text)}" for number, text in lines)) == LISTING
 
 
 def test_comments_between_lines():
@@ -99,13 +114,19 @@ def test_comments_between_lines():
         ("Just words.\n1) and a list\n", "holds no BASIC listing"),
         ("\n \n", "holds no BASIC listing"),
         ("10 data 1,2,\n30,4,5\n", "line 2: .*rest of the line above"),
+        ("10 poke 53280,\n1\n20 end\n", "line 2: .*rest of the line above"),
+        ("10 if a then goto\n30\n20 end\n", "line 2: .*rest of the line above"),
+        ("10 a=1\n20 x=a+\nb\n", "line 3: .*rest of the line above"),
+        ('10 a=1\n20 print "good\nbye":goto 10\n', "line 3: .*rest of the line above"),
+        ('l0 print "a"\n20 end\n30 end\n', "line 1: .*a letter in its number"),
+        ("10 a=1\n20 b=1\n\nS0 goto 10\n", "line 4: .*a letter in its number"),
         ("10\n20\n", "only numbers"),
         ("", "is empty"),
         ("10 a=1\n20 \0\0b=1\n", "zero byte at offset 10"),
         ("\n" * 100_001, "over 100,000 lines"),
         ("1 a\n" * 20_001, "over 20,000 numbered lines"),
     ],
-    ids=range(21),
+    ids=range(27),
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=rf"^t\.bas.*{message}"):
@@ -140,9 +161,26 @@ def test_an_error_in_a_page_gives_the_line_of_the_file():
         read(HEAD + "<pre>10 end\n20 ?{oops}</pre>", "page.html")
 
 
-@pytest.mark.parametrize("tail", ["<a " * 50_000, "<!--" * 50_000, "</" * 50_000, "&"], ids=range(4))
+@pytest.mark.parametrize("tail", ["<a " * 30_000, "<!--" * 50_000, "</" * 40_000, "&"], ids=range(4))
 def test_a_page_that_ends_in_rubbish(tail):
     assert read(f"{HEAD}<pre>{ESCAPED}</pre>{tail}") == LISTING
+
+
+def test_a_page_with_big_pictures_scripts_and_comments():
+    picture = f'<img src="data:image/png;base64,{"Ab+/" * 200_000}">'
+    filler = "a<b " * 70_000
+    assert read(f"{HEAD}{picture}<script>{filler}</script><!--{filler}--><pre>{ESCAPED}</pre>") == LISTING
+
+
+def test_an_endless_tag_takes_little_memory():
+    page = f"{HEAD}<a {'a ' * 1_900_000}>".encode()
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="damaged"):
+            read(page)
+        assert tracemalloc.get_traced_memory()[1] < 100 << 20
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 import struct
 
 import pytest
+from click.testing import CliRunner
 
+from c64emu import Disk
+from c64emu.cli import main
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.lines import END_MARK, join_lines
 from c64emu.formats.listing import list_program
@@ -12,16 +15,15 @@ pytestmark = pytest.mark.filterwarnings("error")
 LINES = [(10, b"\x9e2061"), (20, b"\x80")]
 BODY = join_lines(LINES) + END_MARK
 PRG = b"\x01\x08" + BODY
+CODE = b"\x00\xc0\x60"
 
 
 def tape(*files, used=None, end=None):
     header = b"C64S tape image file".ljust(32, b"\0") + struct.pack("<HHH26x", 0x100, 4, used or 0)
     directory, offset = b"", 64 + 4 * 32
-    for prg in files:
+    for prg, name in zip(files, [b"DEMO", b"CODE [1]"], strict=False):
         start = int.from_bytes(prg[:2], "little")
-        directory += struct.pack(
-            "<BBHH2xI4x16s", 1, 0x82, start, end or start + len(prg) - 2, offset, b"DEMO".ljust(16)
-        )
+        directory += struct.pack("<BBHH2xI4x16s", 1, 0x82, start, end or start + len(prg) - 2, offset, name.ljust(16))
         offset += len(prg) - 2
     return header + directory.ljust(4 * 32, b"\0") + b"".join(prg[2:] for prg in files)
 
@@ -68,10 +70,31 @@ def test_p00():
 def test_t64():
     assert parse_program(tape(PRG, used=1) + b"padding", "a.t64").prg == PRG
     assert parse_program(tape(PRG, end=0xC3C6), "a.t64").prg == PRG
-    with pytest.warns(C64Warning, match="2 files; took the first, 'DEMO'"):
+    with pytest.warns(C64Warning, match=r'2 files \("demo", "code \[1\]"\); took the first'):
         assert parse_program(tape(PRG, b"\x00\xc0\x60", end=0xC3C6), "a.t64").prg == PRG
     with pytest.warns(C64Warning, match="cut short"):
         parse_program(tape(PRG)[:-3], "a.t64")
+
+
+@pytest.mark.parametrize("member", ["code [1]", "CODE [1]", "c*"])
+def test_a_file_on_a_tape_is_picked_by_name(member):
+    assert parse_program(tape(PRG, CODE), "a.t64", member=member).prg == CODE
+
+
+@pytest.mark.parametrize(("data", "message"), [(tape(PRG), 'it has "demo"'), (PRG, "not a .d64 image or a .t64")])
+def test_a_name_that_is_not_there(data, message):
+    with pytest.raises(InputError, match=message):
+        parse_program(data, member="game")
+
+
+def test_the_commands_pick_from_a_tape(tmp_path):
+    (path := tmp_path / "two.t64").write_bytes(tape(PRG, parse_program(b'10 print "second"').prg))
+    assert CliRunner().invoke(main, ["list", str(path), "code*"]).output == '10 print "second"\n'
+    assert CliRunner().invoke(main, ["run", str(path), "code*", "--headless", "--scratch"]).output == "SECOND\n"
+    disk = Disk()
+    assert disk.get_text(disk.put(path, "code [1]")) == '10 print "second"\n'
+    path.write_bytes(tape(PRG))
+    assert disk.get(disk.put(path, "renamed")) == PRG
 
 
 @pytest.mark.parametrize(
