@@ -9,7 +9,8 @@ from c64emu.errors import Failed, InputError, Timeout
 from c64emu.formats.document import decode
 from c64emu.frontends.session import Session, check_keys
 from c64emu.machine.c64 import DEFAULT_TIMEOUT
-from c64emu.machine.matrix import MODIFIERS, STOP, chord_of_name, joystick_lines
+from c64emu.machine.controls import is_restore, joystick_lines
+from c64emu.machine.matrix import MODIFIERS, STOP, chord_of_name
 from c64emu.testing.expectations import expect, settle
 
 LARGEST_FILE = 1 << 20
@@ -105,10 +106,6 @@ def key_names(text: str) -> list[str]:
         if not is_restore(name):
             chord_of_name(name)
     return names
-
-
-def is_restore(name: str) -> bool:
-    return name.lower().strip("{}") == "restore"
 
 
 def typing(keys: str) -> Action:

@@ -11,11 +11,11 @@ from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, read_program
+from c64emu.machine.controls import release_all, set_held, set_joystick
 from c64emu.machine.engine import Engine, Steps, Task, Wait
 from c64emu.machine.fingers import Fingers, Stroke
 from c64emu.machine.idle import IdleWatch
 from c64emu.machine.loader import load_program
-from c64emu.machine.matrix import chord_of_name, joystick_lines, switches
 from c64emu.machine.memory import Memory, Ram
 from c64emu.machine.models import Model, find_model
 from c64emu.machine.roms import RomSet, find_roms
@@ -171,20 +171,26 @@ class C64:
 
     def wait_for(self, text: str, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until the screen shows the text, in either case."""
-        engine, deadline, searched = self._engine, self._engine.after(timeout), b""
-        while (codes := self.screen.code_bytes) == searched or text not in self.screen:
-            if engine.now >= deadline:
-                raise self._timeout(f"{text!r} did not appear in {timeout:g} emulated seconds")
-            searched = codes
-            engine.advance(min(deadline, engine.after(LOOK_SECONDS)))
+        searched = b""
+
+        def shows() -> bool:
+            nonlocal searched
+            before, searched = searched, self.screen.code_bytes
+            return searched != before and text in self.screen
+
+        self._poll(shows, timeout, f"{text!r} did not appear in")
 
     def wait_until(self, condition: Callable[[], object], timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until `condition()` is true. It is tried 20 times in an emulated second."""
-        engine, deadline = self._engine, self._engine.after(timeout)
+        self._poll(condition, timeout, "the condition was still false after")
+
+    def _poll(self, condition: Callable[[], object], timeout: float, failure: str) -> None:
+        engine = self._engine
+        deadline, interval = engine.after(timeout), round(LOOK_SECONDS * self.model.hz)
         while not condition():
-            if engine.now >= deadline:
-                raise self._timeout(f"the condition was still false after {timeout:g} emulated seconds")
-            engine.advance(min(deadline, engine.after(LOOK_SECONDS)))
+            if (now := engine.now) >= deadline:
+                raise self._timeout(f"{failure} {timeout:g} emulated seconds")
+            engine.advance(min(deadline, now + interval))
 
     def wait_key_wanted(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until the guest has taken every key and looks for another, even if it goes on animating."""
@@ -269,26 +275,17 @@ class C64:
 
     def hold(self, *keys: str) -> ExitStack:
         """Put keys down, until `release` or the end of a `with` block. "restore" is a single tap."""
-        restore = [key for key in keys if key.lower().strip("{}") == "restore"]
-        keys = tuple(key for key in keys if key not in restore)
-        self._set_held(keys, True)
-        if restore:
-            self._engine.bus.nmi_pending = True
+        set_held(self._engine, keys, True)
         releasing = ExitStack()
-        releasing.callback(self._set_held, keys, False)
+        releasing.callback(set_held, self._engine, keys, False)
         return releasing
 
     def release(self, *keys: str) -> None:
         """Let keys go. With none named, all of them."""
         if keys:
-            self._set_held(tuple(key for key in keys if key.lower().strip("{}") != "restore"), False)
+            set_held(self._engine, keys, False)
         else:
-            self._engine.bus.keyboard.held_down[:] = bytes(8)
-
-    def _set_held(self, names: tuple[str, ...], down: bool) -> None:
-        held = self._engine.bus.keyboard.held_down
-        before, change = int.from_bytes(held, "little"), switches(key for name in names for key in chord_of_name(name))
-        held[:] = (before | change if down else before & ~change).to_bytes(8, "little")
+            release_all(self._engine)
 
     def press(self, *keys: str, seconds: float = 0.1) -> None:
         """Hold keys together for a while, as in `press("stop", "restore")`, and run until a scan has seen them go."""
@@ -298,9 +295,7 @@ class C64:
 
     def joystick(self, *directions: str, port: int = 2) -> None:
         """Hold a joystick at any of "up", "down", "left", "right" and "fire". With none, centre it."""
-        if port not in (1, 2):
-            raise InputError(f"there is no joystick port {port}; they are 1 and 2")
-        setattr(self._engine.bus.keyboard, f"joystick_{port}", joystick_lines(directions))
+        set_joystick(self._engine, port, directions)
 
     # Output
 

@@ -1,4 +1,4 @@
-"""Which switches of the key matrix each key, character and joystick direction closes."""
+"""Which switches of the key matrix each key and character closes."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,6 @@ OTHER_NAMES |= {"rightshift": "rshift"}
 STOP = KEYS.index("stop")
 NO_KEY = 64
 SHIFTED_SIGNS = dict(zip(b"123456789,./:;", b"!\"#$%&'()<>?[]", strict=True))
-JOYSTICK = {"up": 1, "down": 2, "left": 4, "right": 8, "fire": 16}
 
 Chord = tuple[int, ...]  # a key, then any modifier that goes with it
 
@@ -70,10 +69,3 @@ def chord_of_name(name: str) -> Chord:
 def switches(keys: Iterable[int]) -> int:
     """The keys as bits. In little-endian order, they are the core's eight bytes."""
     return sum(1 << key for key in set(keys))
-
-
-def joystick_lines(directions: Iterable[str]) -> int:
-    names = {name.lower() for name in directions}
-    if unknown := names - JOYSTICK.keys():
-        raise InputError(f"a joystick has no {min(unknown)!r}; choose from {', '.join(JOYSTICK)}")
-    return sum(JOYSTICK[name] for name in names)
