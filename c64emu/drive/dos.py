@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from c64emu.drive import status
 from c64emu.drive.blockmap import HEADER
-from c64emu.drive.channels import NOTHING, Buffer, Channel, Offer, Reader, Records, State, Writer
+from c64emu.drive.channels import NOTHING, Buffer, Channel, Offer, Records, Writer
 from c64emu.drive.commands import execute
 from c64emu.drive.disk import Disk
 from c64emu.drive.image import BLOCK_SIZE, Address
@@ -224,74 +224,3 @@ class Drive:
             self.medium.release()
         for loss in losses if self.medium.host else ():
             warnings.warn(f"{self.medium.name}: {loss}", C64Warning, stacklevel=2)
-
-    def save_state(self) -> State:
-        medium = self.medium
-        return {
-            "unit": self.unit,
-            "image": medium.volume.image.contents,
-            "image_as_saved": medium.saved if medium.has_changes else None,
-            "write_protect": self.is_protected,
-            "ram": bytes(self.memory.ram),
-            "has_failed": self.has_failed,
-            "reply": self.reply,
-            "message": self.message,
-            "last_program": self.last_program,
-            "channels": [
-                {"channel": number, "kind": channel.KIND, "state": channel.save_state()}
-                for number, channel in self.channels.items()
-            ],
-        }
-
-    def load_state(self, state: State) -> None:
-        """A file on the host that has changed since the snapshot stays as it is, like a disk that was swapped in."""
-        carries_on = self._restore_disk(state)
-        self.memory.write(0, state["ram"])
-        self.has_failed, self.reply, self.message = state["has_failed"], state["reply"], state["message"]
-        self.last_program = state["last_program"] if carries_on else None
-        self.channels = {
-            saved["channel"]: self._restore_channel(saved["kind"], saved["state"])
-            for saved in state["channels"]
-            if carries_on or saved["kind"] == Buffer.KIND
-        }
-        if len(self.channels) < len(state["channels"]):
-            message = f"{self.medium.name} has changed since the snapshot and is kept; the files open then are closed"
-            warnings.warn(message, C64Warning, stacklevel=2)
-
-    def _restore_disk(self, state: State) -> bool:
-        """Gives whether the disk is now the snapshot's."""
-        medium, image = self.medium, state["image"]
-        saved = state["image_as_saved"] or image
-        if medium.host is None:
-            self.write_protect = state["write_protect"]
-            medium.load(image, saved)
-            return True
-        medium.refresh()
-        # Records written since the last commit count as saved, and so do files that the host failed to take.
-        finished_work = medium.has_changes and not medium.volume.being_written and self.volume.image.contents != image
-        if not finished_work and not medium.host_has_changed() and medium.saved in (saved, image):
-            writes = image != medium.saved or any(channel["kind"] == Writer.KIND for channel in state["channels"])
-            if not writes or self._may_write():
-                medium.load(image, medium.saved)
-                return True
-        self.abandon_channels()
-        self.store()
-        medium.refresh()
-        return False
-
-    def _may_write(self) -> bool:
-        try:
-            self.begin_write(any_format=True)
-        except DosError:
-            return False
-        return True
-
-    def _restore_channel(self, kind: str, state: State) -> Channel:
-        if kind == Writer.KIND:
-            blocks = [(track, sector) for track, sector in state["blocks"]]
-            return Writer(self.volume, state["slot"], state["mode"], blocks, bytearray(state["data"]))
-        if kind == Records.KIND:
-            return Records(self.medium, **state)
-        if kind == Buffer.KIND:
-            return Buffer(self.memory.page(state["number"]), **state)
-        return Reader(**state)

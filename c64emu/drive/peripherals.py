@@ -22,6 +22,7 @@ from c64emu.drive.channels import NOTHING, State
 from c64emu.drive.disk import Disk
 from c64emu.drive.dos import Drive
 from c64emu.drive.printer import Printer
+from c64emu.drive.snapshots import load_drive, save_drive
 from c64emu.errors import InputError
 
 DiskSource = str | os.PathLike[str] | Disk | None
@@ -103,7 +104,7 @@ class Peripherals:
     def save_state(self) -> State:
         """Together with the core's state at the same moment, this carries on exactly."""
         return {
-            "drives": [drive.save_state() for drive in self._drives.values()],
+            "drives": [save_drive(drive) for drive in self._drives.values()],
             "printer": self._printer and self._printer.save_state(),
         }
 
@@ -114,7 +115,7 @@ class Peripherals:
             if unit in saved:
                 if unit not in self._drives:
                     self._drives[unit] = Drive(unit, Disk())
-                self._drives[unit].load_state(saved[unit])
+                load_drive(self._drives[unit], saved[unit])
             elif unit in self._drives and self._drives[unit].medium.host:
                 self._drives[unit].reset()
             else:
