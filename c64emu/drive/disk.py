@@ -231,7 +231,7 @@ class Disk:
             for file in files:
                 self._require_closed(volume, file)
                 if file.locked and not force:
-                    raise InputError(f"{_quoted(file)} on {self.medium.name} is locked; it takes force to remove it")
+                    raise InputError(f"{_quoted(file)} on {self.medium.name} is locked; remove it with --force")
             volume.remove([file.entry for file in files])
         return files
 

@@ -2,18 +2,15 @@
 
 import os
 import stat
+import sys
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from c64emu.drive.image import BLOCKS_BY_SIZE, STANDARD_SIZE
 from c64emu.errors import InputError, StorageError
 from c64emu.storage import remove_drafts, write_atomically
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _OTHER_FORMATS = {".g64": "a raw 1541 image", ".d71": "a 1571 image", ".d81": "a 1581 image", ".gz": "compressed"}
 
@@ -63,17 +60,16 @@ class HostFile:
             raise StorageError(f"{self.name} is read-only, so the disk is write-protected; work on a copy of it")
         if self.is_claimed:
             return
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), thread_local=False)  # it makes the folder too
         try:
-            lock.acquire(timeout=patience)
-        except Timeout:
+            with ExitStack() as locks:
+                locks.enter_context(_lock_name(self.path, patience))
+                locks.enter_context(_lock_links(self.path))
+                self._unlock = weakref.finalize(self, locks.pop_all().close)  # in case the machine is never closed
+        except (TimeoutError, BlockingIOError):
             message = f"{self.name} is locked, as another c64emu is writing to it; close that one, or use another disk"
             raise StorageError(message) from None
         except OSError as error:
             raise StorageError(f"cannot write in the folder of {self.name}: {error.strerror}") from None
-        self._unlock = weakref.finalize(self, _remove_lock, lock)  # in case the machine is never closed
         remove_drafts(self.path)
 
     def release(self) -> None:
@@ -96,7 +92,28 @@ class HostFile:
         write_atomically(self.path, data)
 
 
-def _remove_lock(lock: "BaseFileLock") -> None:
-    with suppress(OSError):
-        Path(lock.lock_file).unlink()
-    lock.release()
+@contextmanager
+def _lock_name(path: Path, patience: float) -> Iterator[None]:
+    """The lock is a file beside the image, since the image itself is replaced at each write. It makes the folder."""
+    from filelock import FileLock
+
+    lock_file = path.with_name(f".{path.name}.lock")
+    with FileLock(lock_file, timeout=patience, thread_local=False):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock_file.unlink()
+
+
+@contextmanager
+def _lock_links(path: Path) -> Iterator[None]:
+    """An image with hard links has other names, but stays the same file, and so can hold a lock itself."""
+    if sys.platform == "win32" or not path.is_file() or path.stat().st_nlink == 1:
+        yield
+        return
+    import fcntl
+
+    with path.open("r+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield

@@ -104,6 +104,19 @@ def test_a_second_writer_is_locked_out_until_the_first_is_done(path, monkeypatch
     assert names(path) == ["old", "first", "second"]
 
 
+@posix_only
+@pytest.mark.parametrize("link", ["hardlink_to", "symlink_to"])
+def test_a_link_does_not_get_round_the_lock(path, link):
+    getattr(other := path.with_name("other.d64"), link)(path)
+    first, second = Client(path), Client(other)
+    first.save("FIRST,S,W", "1")
+    with pytest.warns(C64Warning, match="another c64emu is writing"):
+        assert second.save("SECOND,S,W", "2") == "26, WRITE PROTECT ON,18,00"
+    first.drive.close()
+    assert second.save("SECOND,S,W", "2") == OK
+    assert names(path) == ["old", "first", "second"]
+
+
 def test_what_other_tools_write_between_saves_is_taken_up(path):
     dos = Client(path)
     dos.save("FIRST,S,W", "1")
