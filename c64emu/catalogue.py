@@ -139,3 +139,15 @@ def own_disk(found: Found) -> Path:
         real = real.lower()
     stem = re.sub(r"[^a-z0-9]+", "-", Path(real).stem.lower())[:40].strip("-") or "program"
     return folder / f"{stem}-{hashlib.sha256(os.fsencode(real)).hexdigest()[:12]}.d64"
+
+
+def find_disk(name: str) -> str:
+    """An image stands for itself. A program, by path or by name, stands for its own disk once it has saved to it."""
+    if is_image(Path(name)) or not (os.path.isfile(name) or locate(name)):  # noqa: PTH113
+        return name
+    disk = own_disk(find_program(name))
+    if os.access(disk, os.F_OK):
+        return str(disk)
+    if os.access(name, os.F_OK):  # it may be an image under another suffix
+        return name
+    raise InputError(f"{name} has not saved anything yet, so it has no disk; name a .d64 image")

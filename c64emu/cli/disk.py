@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from c64emu.catalogue import find_disk
 from c64emu.cli.listings import dialect_option
 from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
 from c64emu.drive import Disk, File
@@ -13,19 +14,20 @@ from c64emu.drive.convert import FILE_TYPES, name_for_disk
 from c64emu.errors import InputError, StorageError
 from c64emu.frontends.stdout import write_out
 
-image_argument = click.argument("image")
+image_argument = click.argument("image", callback=lambda _context, _parameter, name: find_disk(name))
 
 
 @click.group("disk")
 def disk_command() -> None:
     """Make, list and change .d64 disk images.
 
-    Names on a disk are written as `ls` shows them, and may hold the wildcards * and ?.
+    Names on a disk are written as `ls` shows them, and may hold the wildcards * and ?. In place of IMAGE, name a
+    program to reach the disk that it saved to when it ran with no --disk.
     """
 
 
 @disk_command.command()
-@image_argument
+@click.argument("image")
 @click.option("--name", help="The disk's name, up to 16 characters. [default: that of IMAGE]")
 @click.option("--id", "disk_id", help="Its two-character ID. [default: 01]")
 @click.option("-f", "--force", is_flag=True, help="Replace IMAGE if it exists.")

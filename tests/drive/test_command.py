@@ -182,3 +182,12 @@ def test_the_first_or_a_named_program():
     assert (games.program().name, games.program().prg, games.program("CO*").address) == ("first", HELLO, 0xC000)
     with pytest.raises(InputError, match=r'no program "notes"; it has "notes" \(seq\)'):
         games.program("notes")
+
+
+def test_a_program_stands_for_its_own_disk(monkeypatch):
+    monkeypatch.setenv("C64EMU_DATA", "data")
+    Path("game.bas").write_text('10 open 2,8,2,"scores,s,w":print#2,"ada":close 2\n')
+    assert "has not saved anything" in disk("ls", "recall", status=2)
+    assert "not a .d64" in disk("ls", "game.bas", status=2)
+    assert CliRunner().invoke(main, ["run", "game.bas", "--headless"]).exit_code == 0
+    assert disk("get", "game.bas", "scores", "--text", "-o", "-") == "ada\n"
