@@ -9,6 +9,7 @@ from blessed import Terminal
 from blessed.keyboard import Keystroke
 
 from c64emu.errors import InputError
+from c64emu.formats.keys import encode_keys
 from c64emu.formats.petscii import screen_text
 from c64emu.frontends.live.characters import NAMED_KEYS, typed_keys
 from c64emu.frontends.live.player import Command, Player, printable
@@ -31,6 +32,7 @@ Home, Insert  HOME, INST
 Tab, key      C= key: left graphic
 Tab Tab, key  SHIFT key: right graphic
 Shift+Tab, 1  CTRL 1: colours, reverse
+{clr} {red}   Any key, by its name
 Ctrl+C        Quit
 """
 
@@ -43,7 +45,7 @@ class Display:
         self.inks = [str(term.color_rgb(*color)) for color in PALETTE]
         self.papers = [str(term.on_color_rgb(*color)) for color in PALETTE]
         self.help = False
-        self.prefix = ""
+        self.prefix = self.escape = ""  # a modifier for the next key; the start of something like {clr}
         self._lines: list[str] = []
         self._size = (0, 0)
         self._top = 0
@@ -105,12 +107,12 @@ class Display:
 
     def _help_lines(self) -> list[str]:
         commands = [f"{f'Alt+{it.letter.upper()}  {it.key.upper()}':14}{it.title}" for it in self.player.commands]
-        return [*HELP.splitlines(), "", *commands, "", "Any key goes back."]
+        return [*HELP.splitlines(), "", *commands, "Any key goes back."]
 
     def _footer(self, width: int) -> list[str]:
         term, player = self.term, self.player
         light = "●" if self.c64.drive_light else "○"
-        hint = f"{self.prefix} and ..." if self.prefix else "Alt+H help  Ctrl+C quit"
+        hint = self.escape or (f"{self.prefix} and ..." if self.prefix else "Alt+H help  Ctrl+C quit")
         status = f"{player.speed_text:11} {light} {printable(player.session.disk_name)}  {hint}"
         notice = player.notice
         lines = term.wrap(notice.text, max(width, 2)) if notice else []
@@ -146,6 +148,8 @@ class Keys:
             player.obey(name)
         elif not player.is_running:
             pass
+        elif display.escape or key == "{":
+            self._continue_escape(key)
         elif name == "tab":
             display.prefix = "ctrl" if modifiers else {"": "commodore", "commodore": "shift"}.get(display.prefix, "")
         elif name == "page up":
@@ -160,6 +164,15 @@ class Keys:
                     self._tap(char)
             except InputError as error:
                 player.tell(str(error))
+
+    def _continue_escape(self, key: str) -> None:
+        """Not every terminal marks a paste as such, so a listing's escapes may come key by key."""
+        text, self.display.escape = self.display.escape + key, ""
+        if key == "}":
+            for code in encode_keys(text):
+                self._tap(f"${code:02x}")
+        elif key.isprintable():
+            self.display.escape = text
 
     def _tap(self, key: str, *modifiers: str) -> None:
         prefix, self.display.prefix = self.display.prefix, ""

@@ -25,7 +25,8 @@ def test_fast_typing_on_a_us_keyboard(open_window):
     [
         (
             "de",
-            f"29 52 {SHIFT}+11 {SHIFT}+35 {SHIFT}+{ALT_GR}+12 49 65 {SHIFT}+61 {ALT_GR}+24 {ALT_GR}+17 11 49 11 49 38 94",
+            f"29 52 {SHIFT}+11 {SHIFT}+35 {SHIFT}+{ALT_GR}+12 49 65 {SHIFT}+61 {ALT_GR}+24 {ALT_GR}+17 "
+            "11 49 11 49 38 94",
             'ZY"*£↑←@[2↑2↑A<',
         ),
         ("fr", f"24 38 12 51 {SHIFT}+35 {ALT_GR}+18 17 34 65 {SHIFT}+10 13 14 {ALT_GR}+19 58", "AQ\"*£↑←↑1'(@,"),

@@ -90,6 +90,7 @@ def test_colours_graphics_and_a_clean_exit(open_terminal):
         ("\x1bOP\x1bOQ\x1bOR\x1bOS\x1b[15~\x1b[17~\x1b[18~\x1b[19~", "133 137 134 138 135 139 136 140"),
         ("\x1b[A\x1b[D\x7f\r\x1b[H\x1b[1;2H\x1b[2~£^", "145 157 20 13 19 147 148 92 94"),
         ("\ts\t\ts\x1b[Z3\t1\x0eAa ", "174 211 28 129 14 65 65 32"),
+        ("{red}{2 down}{oops}{cl\x7fa", "28 17 17 65"),
     ],
 )
 def test_keys(open_terminal, keys, codes):

@@ -155,3 +155,15 @@ def test_walker_is_taught_saved_and_recalls_after_a_new_start(open_window, share
     window.type("brain\ni")
     window.key("F5")
     window.wait(lambda seen: boxes(seen)[1] == taught)
+
+
+def test_each_start_is_another_game_unless_a_seed_is_given(open_window):
+    def numbers(*arguments):
+        window = open_window(*arguments, listing='10 print "{clr}";rnd(0);rnd(-ti)\n')
+        window.wait(lambda seen: seen.text.startswith(" ") and "READY" in seen.text)
+        text = window.seen.text
+        window.close()
+        return text
+
+    assert numbers() != numbers()
+    assert numbers("--seed", "7") == numbers("--seed", "7")

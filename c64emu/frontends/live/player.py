@@ -174,6 +174,7 @@ class Player:
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
+        self.tell("Paused. Alt+P goes on." if self.paused else "Running")
 
     @contextmanager
     def _new_start(self) -> Iterator[None]:

@@ -34,9 +34,17 @@ class Runner:
     def speed(self) -> float:
         """What is wanted at this moment, as a multiple of the original's."""
         hurried = self.warp or (self.disk_warp and self.transferring) or self._pasting
-        usual = 1 if self.session.speed == math.inf else self.session.speed
-        speed = math.inf if hurried else usual
+        speed = math.inf if hurried else self._usual_speed
         return 1 if self.key_is_down and speed > FASTEST_WITH_KEY_DOWN else speed
+
+    @property
+    def _usual_speed(self) -> float:
+        return 1 if self.session.speed == math.inf else self.session.speed
+
+    @property
+    def is_audible(self) -> bool:
+        """Sound keeps its pitch and its pace only at the original's speed."""
+        return self.speed == self._usual_speed == 1 and not self.warp
 
     @property
     def transferring(self) -> bool:

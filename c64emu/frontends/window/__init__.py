@@ -1,6 +1,7 @@
 """The window front end."""
 
 import os
+import sys
 
 from c64emu.errors import C64Error
 from c64emu.frontends.session import Session
@@ -13,6 +14,8 @@ class NoDisplay(C64Error):
 
 
 def run_window(session: Session, watch: bool) -> None:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+        raise NoDisplay("there is no display")  # SDL would complain on stderr, or take over the console
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     import pygame

@@ -46,7 +46,7 @@ class App:
                 self.handle(event)
         self.joysticks.update()
         self.player.runner.key_is_down = self.keyboard.key_is_down
-        self.speaker.listen(self.player.is_running and self.player.runner.speed == 1)
+        self.speaker.listen(self.player.is_running and self.player.runner.is_audible)
 
     def handle(self, event: pygame.Event) -> None:
         match event.type:

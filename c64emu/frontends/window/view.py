@@ -82,7 +82,6 @@ class View:
             self.window.set_fullscreen(desktop=True)
         else:
             self.window.set_windowed()
-        pygame.mouse.set_visible(not self.full_screen)
 
     def draw(self, title: str, status: Status, notice: Notice | None, help: Help | None) -> None:
         surface, pixels = self.window.get_surface(), self.screen.pixel_bytes()
@@ -91,6 +90,7 @@ class View:
         frame = surface.size, self.screen.size, pixels[0], notice, help
         if frame != self._frame or ((notice or help) and pixels != self._pixels):
             self.forget()
+            pygame.mouse.set_visible(bool(help) or not self.full_screen)
         rows = changed_rows(self._pixels, pixels, self.screen.size[0])
         if rows:
             room = surface.subsurface(0, 0, surface.width, max(surface.height - STATUS_HEIGHT, 1))
