@@ -1,7 +1,7 @@
 """Measures the window: `python benchmarks/window.py [SECONDS]`, on a display or under `xvfb-run`.
 
 At normal speed it gives frames a second, the share of one core and the drift from the wall clock, for a program that
-scrolls the screen and plays a note. In warp it compares emulated seconds per second of CPU with a run that has no window.
+scrolls the screen and plays a note. In warp it compares emulated seconds per second of CPU with a headless run.
 """
 
 import math
@@ -63,9 +63,7 @@ def main() -> None:
         with Session(path, Options(scratch=True)) as session:
             took, frames = in_window(session, float(sys.argv[1]) if sys.argv[1:] else 60)
         drift = took.emulated / took.wall - 1
-        print(
-            f"normal: {frames / took.wall:.1f} frames a second, {took.cpu / took.wall:.1%} of a core, drift {drift:+.3%}"
-        )
+        print(f"normal: {frames / took.wall:.1f} frames/s, {took.cpu / took.wall:.1%} of a core, drift {drift:+.3%}")
         with Session(path, Options(scratch=True, speed=math.inf)) as session:
             warp, _ = in_window(session, WARP_SECONDS)
             before = read(session)

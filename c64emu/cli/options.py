@@ -103,8 +103,8 @@ def open_session(program: str | None, file: str | None, headless: bool, **option
         raise click.UsageError("--disk and --scratch both choose the disk in drive 8; give one of them")
     if options["sys"] is not None and program is None:
         raise click.UsageError("--sys needs a program to load")
-    if options["seed"] is None:
-        options["seed"] = 0 if headless else int.from_bytes(os.urandom(4)) + 1
+    if options["seed"] is None and headless:
+        options["seed"] = 0
     if options["timeout"] is None and headless:
         options["timeout"] = HEADLESS_TIMEOUT
     return Session("/dev/stdin" if program == "-" else program, Options(**options), file)

@@ -31,7 +31,7 @@ class Options:
     printer: Path | None = None
     roms: Path | None = None
     model: str = "pal"
-    seed: int = 0
+    seed: int | None = 0  # None for another one at each start
     dialect: str | None = None
     sys: int | None = None  # start with SYS to this address
     speed: float | None = None
@@ -101,7 +101,7 @@ class Session:
             printer=options.printer,
             roms=options.roms,
             model=options.model,
-            seed=options.seed,
+            seed=self._choose_seed(),
         )
         self.greeting = self.c64.output  # what these ROMs print at power-on
         self._start(found, file)
@@ -171,6 +171,9 @@ class Session:
             return Disk(image), image.name
         return Disk.on_first_write(own_disk(found), found.files), f"{found.name}'s disk"
 
+    def _choose_seed(self) -> int:
+        return int.from_bytes(os.urandom(4)) + 1 if self.options.seed is None else self.options.seed
+
     def _switch_on_again(self) -> None:
         """A reset alone would leave the last program's bytes and held keys to the next one."""
         c64 = self.c64
@@ -178,7 +181,7 @@ class Session:
             c64.ram[FIRST_FREE_PAGE:] = fresh.ram[FIRST_FREE_PAGE:]
         c64.release()
         c64.reset()
-        c64.reseed(self.options.seed)
+        c64.reseed(self._choose_seed())
 
     def _start(self, found: Found, file: str | None) -> None:
         c64, timeout = self.c64, self.options.timeout

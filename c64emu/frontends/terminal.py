@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from functools import cache
 from itertools import groupby
 
 from blessed import Terminal
@@ -19,6 +20,9 @@ from c64emu.machine.screen import COLUMNS, ROWS
 
 REVERSE = 0x80
 BORDER_COLUMNS = 4
+COLOR_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+BLACK, WHITE = 0, 7
+BASIC_COLORS = (0, 7, 1, 6, 5, 2, 4, 3, 3, 1, 1, 0, 7, 2, 6, 7)  # the nearest by distance would be hard to read
 ESCAPE_SECONDS = 0.05
 DRAW_SECONDS = 1 / 30
 CTRL_C = "\x03"
@@ -42,8 +46,7 @@ class Display:
 
     def __init__(self, term: Terminal, player: Player) -> None:
         self.term, self.player, self.c64 = term, player, player.c64
-        self.inks = [str(term.color_rgb(*color)) for color in PALETTE]
-        self.papers = [str(term.on_color_rgb(*color)) for color in PALETTE]
+        self.look = cache(self._look)
         self.help = False
         self.prefix = self.escape = ""  # a modifier for the next key; the start of something like {clr}
         self._lines: list[str] = []
@@ -72,7 +75,7 @@ class Display:
         footer = self._footer(width)[: height - 1]
         room = height - len(footer)
         side = min(max((width - COLUMNS) // 2, 0), BORDER_COLUMNS)
-        border = self.papers[self.c64.screen.border_color]
+        border = self.look(0, self.c64.screen.border_color, False)
         if self.help:
             lines = [line[:width] for line in self._help_lines()]
         else:
@@ -98,12 +101,22 @@ class Display:
             row = ""
             cells = range(start, start + min(COLUMNS, width))
             for (color, reverse), run in groupby(cells, lambda at: (colors[at], codes[at] & REVERSE)):
-                look = self.inks[paper] + self.papers[color] if reverse else self.inks[color] + self.papers[paper]
-                if reverse and not self.term.number_of_colors:
-                    look = self.term.reverse
-                row += self.term.normal + look + "".join(text[at] for at in run)
+                row += self.look(color, paper, bool(reverse)) + "".join(text[at] for at in run)
             rows.append(row + self.term.normal)
         return rows
+
+    def _look(self, ink: int, paper: int, reverse: bool) -> str:
+        term = self.term
+        if not term.number_of_colors:
+            return term.normal + (term.reverse if reverse else "")
+        if reverse:
+            ink, paper = paper, ink
+        if term.number_of_colors >= 256:
+            return term.color_rgb(*PALETTE[ink]) + term.on_color_rgb(*PALETTE[paper])
+        front, back = BASIC_COLORS[ink], BASIC_COLORS[paper]
+        if front == back and ink != paper:
+            front = BLACK if back == WHITE else WHITE
+        return term.formatter(f"{COLOR_NAMES[front]}_on_{COLOR_NAMES[back]}")
 
     def _help_lines(self) -> list[str]:
         commands = [f"{f'Alt+{it.letter.upper()}  {it.key.upper()}':14}{it.title}" for it in self.player.commands]

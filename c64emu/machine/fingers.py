@@ -95,7 +95,7 @@ class Fingers:
 
     def strike(self, stroke: Stroke) -> Steps:
         engine = self.engine
-        if stroke.is_modifier and self.queue and not stroke.down:
+        if stroke.is_modifier and len(set(stroke.chords[0])) == 1 and self.queue and not stroke.down:
             return  # it only served to choose the next character
         if not stroke.is_modifier:
             is_again = engine.memory[LAST_KEY] == stroke.key or self.typist.is_held(stroke.key)

@@ -102,3 +102,9 @@ def test_commands_type_nothing(open_window):
     window.wait_for("GO")
     window.key("alt+j", "alt+j", "alt+j", "alt+m", "alt+c", "alt+z", "alt+h", "alt+h", "x")
     window.wait(lambda seen: codes(seen) == [88])
+
+
+def test_shift_with_tab_changes_the_character_set(open_window):
+    window = open_window()
+    window.key("shift+Tab", "shift+h", "i")
+    window.wait_for("ready.\nHi\n")

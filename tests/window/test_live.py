@@ -138,3 +138,13 @@ def test_sound_has_no_gap_or_step_though_the_clocks_differ(device_rate):
             heard += reserve.get(CHUNK)
     tail = heard[-1_000_000:]
     assert max(abs(second - first) for first, second in pairwise(tail)) <= 57
+
+
+@pytest.mark.parametrize(("seed", "games"), [(None, 3), (7, 1)])
+def test_running_again_is_another_game_unless_a_seed_is_given(start, seed, games):
+    player, screens = Player(start("10 print rnd(0);rnd(-ti)", seed=seed), False, print), set()
+    for _ in range(3):
+        player.run_again()
+        player.c64.wait_idle()
+        screens.add(player.c64.screen.text)
+    assert len(screens) == games

@@ -15,7 +15,7 @@ CODES = '10 print "{clr}go"\n20 get a$:if a$<>"" then print str$(asc(a$));\n30 g
 
 
 class Terminal:
-    def __init__(self, folder, arguments, rows):
+    def __init__(self, folder, arguments, rows, environment):
         self.ours, self.theirs = os.openpty()
         termios.tcsetwinsize(self.theirs, (rows, 80))
         self.modes = termios.tcgetattr(self.theirs)
@@ -27,6 +27,7 @@ class Terminal:
             name: value for name, value in os.environ.items() if not name.startswith(("SDL_", "WAYLAND", "NO_COLOR"))
         }
         env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "DISPLAY": "", "LC_ALL": "C.UTF-8"}
+        env |= environment
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs)
         self.process = subprocess.Popen(
             [sys.executable, "-m", "c64emu", "run", *arguments], cwd=folder, env=env, **streams
@@ -61,9 +62,9 @@ class Terminal:
 def open_terminal(tmp_path):
     terminals = []
 
-    def open_terminal(listing, *arguments, rows=30):
+    def open_terminal(listing, *arguments, rows=30, **environment):
         (tmp_path / "game.bas").write_text(listing)
-        terminals.append(Terminal(tmp_path, ("game.bas", *arguments), rows))
+        terminals.append(Terminal(tmp_path, ("game.bas", *arguments), rows, environment))
         return terminals[-1]
 
     yield open_terminal
@@ -136,3 +137,12 @@ def test_the_timeout_ends_it(open_terminal):
     terminal = open_terminal("10 goto 10", "--terminal", "--timeout", "100", "--speed", "max")
     assert terminal.status() == 3
     assert b"100 emulated seconds" in terminal.received
+
+
+def test_text_stays_readable_with_eight_colours(open_terminal):
+    terminal = open_terminal('10 poke 53281,0:print "{clr}{gry1}ab{lblu}c"', "--terminal", TERM="xterm", COLORTERM="")
+    terminal.wait_for("ABC")
+    assert [(cell.fg, cell.bg) for cell in map(terminal.screen.buffer[1].get, (5, 6))] == [
+        ("white", "black"),
+        ("cyan", "black"),
+    ]

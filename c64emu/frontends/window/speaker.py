@@ -9,7 +9,7 @@ from pygame._sdl2 import audio, sdl2
 
 from c64emu.machine.sound import DEFAULT_RATE, Sound
 
-CHUNK = 512  # samples that the device takes at a time
+CHUNK = 1024  # samples that the device takes at a time
 RESERVE = DEFAULT_RATE * 70 // 1000  # samples kept in hand, against a late frame
 MOST = 5 * RESERVE
 FADE = 256
