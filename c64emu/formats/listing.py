@@ -18,7 +18,7 @@ _KEYWORDS = {token: keyword.lower() for keyword, token in TOKENS.items()}
 _IN_CODE = tuple(_KEYWORDS.get(code) or (_EXACT[code] if 0x7F < code != PI else SPELLINGS[code]) for code in range(256))
 _QUOTE, _COLON = b'":'
 _EMPTY = ";empty.prg ==0801==\n"  # a heading alone, as petcat lists a program with no lines
-_EDGE_SPACE = re.compile("^ | $")
+_AT_EDGE = re.compile("^[ 0-9]| $")  # spaces would be dropped, and a digit taken for the line's real number
 
 
 def _spell_line(text: bytes) -> str:
@@ -51,7 +51,7 @@ def _spell_line(text: bytes) -> str:
 
 def line_text(text: bytes) -> str:
     """One tokenised line as text, without its number."""
-    spelt = _EDGE_SPACE.sub("{$20}", _spell_line(text))
+    spelt = _AT_EDGE.sub(lambda match: _EXACT[ord(match[0])], _spell_line(text))
     while match := brackets.SURE.search(spelt):
         spelt = spelt[: match.start()] + match[0].replace("[", "{$5b}", 1) + spelt[match.end() :]
     return spelt or "{0 space}"  # a number alone would be no line at all

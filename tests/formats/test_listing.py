@@ -12,7 +12,7 @@ from c64emu.formats.program import Program, parse_program
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-TRAPS = [b'"', b" ", b":", b"#", b"?", b"\x83", b"\x8f", b"\xcb", b"\xa4", b"\x99", b"SUB", b"[\xd5\xd0]", b'[3"A"]']
+TRAPS = [b'"', b" ", b"1", b":", b"#", b"?", b"\x83", b"\x8f", b"\xcb", b"\xa4", b"\x99", b"SUB", b"[\xd5\xd0]", b'[3"A"]']
 pieces = st.sampled_from(TRAPS) | st.sampled_from(KEYWORDS).map(str.encode) | st.binary(max_size=6)
 texts = st.lists(pieces, max_size=12).map(lambda parts: b"".join(parts).replace(b"\0", b""))
 programs = st.dictionaries(st.integers(0, 63999), texts, max_size=6).map(
@@ -29,6 +29,7 @@ def test_listing_then_tokenising_gives_the_same_bytes(program, dialect):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (b"5\x99", "{$35}print"),
         (b'\x99"\x93\xc8I\xb0\xff";\xff', 'print"{clr}Hi{CBM-A}~";~'),
         (b"\x8f \xc8I \x99", "rem {$c8}i {lgrn}"),
         (b"\x83 A+B:\x99A\xaaB", "data a+b:printa+b"),
