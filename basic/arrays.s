@@ -62,7 +62,7 @@ index_array:
     ldy #array_rank_offset
     lda (found),y
     cmp item_count
-    bne _outside
+    bne bad_subscript
     ldy #array_rank_offset+2
     pla
     sta element_index
@@ -71,7 +71,7 @@ index_array:
     pla
     sta element_index+1
     sbc (found),y
-    bcs _outside
+    bcs bad_subscript
 _more:
     dec item_count
     bne _later
@@ -94,12 +94,14 @@ _later:
     cpx dimension_length
     tax
     sbc dimension_length+1
-    bcs _outside
+    bcs bad_subscript
     txa
     adc element_index+1
     sta element_index+1
     bcc _more               ; always
-_outside:
+
+; Raise BAD SUBSCRIPT. Does not return.
+bad_subscript:
     ldx #error_bad_subscript
     jmp raise_error
 

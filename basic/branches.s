@@ -25,17 +25,19 @@ goto_statement:
 goto_number:
     jsr read_line_number
 
-; Put the text just before the line whose number is in wanted_line.
+; Put the text just before the line whose number is in wanted_line. If there is none the text stays where it is,
+; so that a handler of errors can go on from there. Clobbers A, X, Y and `found`.
 goto_line:
-    jsr skip_line
+    `measure_rest_of_line
     lda current_line        ; a line that is further on is looked for from here
     cmp wanted_line
     lda current_line+1
     sbc wanted_line+1
     bcs _from_start
     ldx text_pointer+1
-    lda text_pointer
-    adc #1
+    tya
+    sec
+    adc text_pointer
     bcc _search
     inx
     bcs _search             ; always
@@ -44,7 +46,7 @@ _from_start:
     ldx program_start+1
 _search:
     jsr find_line_from
-    bcc _undefined
+    bcc undefined_line
     lda found
     sbc #1
     sta text_pointer
@@ -52,7 +54,9 @@ _search:
     sbc #0
     sta text_pointer+1
     rts
-_undefined:
+
+; Raise UNDEF'D STATEMENT. Does not return.
+undefined_line:
     ldx #error_undefined_line
     jmp raise_error
 

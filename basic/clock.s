@@ -61,11 +61,8 @@ _count:
     iny
     cpy #clock_digits
     bne _digit
-    lda #<number_text
-    sta string_address
-    lda #>number_text
-    sta string_address+1
-    jmp string_of_length
+    jsr end_number_text
+    jmp string_at
 _complement:
     ldx #2
 _byte:
@@ -76,7 +73,8 @@ _byte:
     bpl _byte
     rts
 
-; Set the clock from the value, which must be a string of six digits.
+; Set the clock from the value, which must be a string of six digits. As on the original, the characters after 9 pass
+; for digits too. Clobbers A, X, Y and FAC.
 .section
 set_clock:
     jsr take_string
@@ -88,9 +86,9 @@ set_clock:
     sty fac_mantissa+3
 _digit:
     lda (pointer),y
-    eor #'0
-    cmp #10
-    bcs _refused
+    sec
+    sbc #'0
+    bcc _refused
     tax
     beq _next
 _count:

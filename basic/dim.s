@@ -19,7 +19,6 @@ dim_statement:
 make_array:
     jsr _header_size
     jsr room_after_arrays
-    `copy_word arrays_end, found
     jsr store_name
     ldy #array_rank_offset
     lda item_count
@@ -107,8 +106,8 @@ _added:
 _too_large:
     jmp out_of_memory
 
-; Take the room for the new array at the end of the arrays, note its size, and clear its elements.
-; In: A = the size of its header, element_index = that of its elements. Out: `found` = the array.
+; Take the room for the new array at `found`, the end of the arrays, note its size, and clear its elements.
+; In: A = the size of its header, element_index = that of its elements. Clobbers A, X and Y.
 .section
 claim_array:
     sta relation
@@ -132,7 +131,6 @@ claim_array:
     tay
     txa
     jsr room_up_to
-    `copy_word arrays_end, found
     `copy_word move_target_end, arrays_end
     lda found
     clc

@@ -26,12 +26,17 @@ take_command:
     beq next_command
     ldx #direct_mode
     stx current_line+1
-    bcc _numbered
+    bcc take_numbered_line
     jsr call_tokeniser
     jmp (statement_vector)
-_numbered:
+
+; The same for a line with a number. In: its first digit in A, with CHRGET's flags.
+take_numbered_line:
     jsr read_line_number
     jsr call_tokeniser
+
+; Replace or delete the line whose number is in wanted_line. In: the input buffer and Y, as tokenise leaves them.
+store_line:
     sty item_count
     jsr find_line
     bcc _deleted
@@ -41,6 +46,9 @@ _deleted:
     lda input_buffer
     beq next_command
     jsr insert_line
+
+; Do CLR, relink the program, and take the next command.
+restart_and_take_command:
     jsr restart_and_relink
     jmp (command_vector)
 
@@ -114,20 +122,13 @@ insert_line:
     jsr find_line
     jsr open_gap
     `copy_word arrays_end, variables_start
+    `copy_word wanted_line, input_buffer-2      ; the header goes just before the buffer, above the empty stack
     ldy item_count
+    sty input_buffer-3      ; any link will do for now, unless its high byte is zero
 _copy:
     dey
     lda input_buffer-line_header_size,y
     sta (found),y
-    cpy #line_header_size
+    tya
     bne _copy
-    dey
-    lda wanted_line+1
-    sta (found),y
-    dey
-    lda wanted_line
-    sta (found),y
-    dey
-    tya                     ; any link will do for now, unless its high byte is zero
-    sta (found),y
     rts

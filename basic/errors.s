@@ -83,7 +83,7 @@ break_text:
     .byte return_code, line_feed_code, "BREAK", 0
 
 ; Each of these raises its error and does not return.
-.section
+.section at $B248
 illegal_quantity:
     ldx #error_illegal_quantity
     bne _raise
@@ -177,7 +177,7 @@ finish:
 ; The default of the error vector. In: X = the error's number, or no_error.
 handle_error:
     txa
-    bmi _ready
+    bmi ready_after_vector
     jmp report_error
-_ready:
+ready_after_vector:
     jmp ready

@@ -18,9 +18,21 @@
 .alias expression_stack_floor   $43
 .alias operator_stack_floor     $4e
 
+; Take two bytes of stack, and give them back, which clobbers A. Each part of an expression takes as much stack as on
+; the original, so that a deep recursion is OUT OF MEMORY at the same level.
+.macro pad_stack
+    pha
+    pha
+.macend
+
+.macro unpad_stack
+    pla
+    pla
+.macend
+
 ; Evaluate the expression that starts at the current character, or at the next.
 ; Out: the value; X = the character after the expression, where the text is; Y = 0.
-.section
+.section at $AD9E
 evaluate:
     jsr step_back
 evaluate_next:
@@ -71,6 +83,17 @@ _too_deep:
 call_operand_vector:
     jmp (operand_vector)
 
+; As evaluate_tighter, with five more bytes of stack: for the operand of a sign or of NOT, and the right side of a
+; comparison of strings.
+.section
+evaluate_padded:
+    pha
+    `pad_stack
+    jsr evaluate_tighter
+    `unpad_stack
+    pla
+    rts
+
 ; In the order of the tokens: + - * / ^ AND OR > = <
 .section
 operator_binding:
@@ -114,7 +137,9 @@ _rounded:
     lda fac_exponent
     pha
     tya
+    `pad_stack
     jsr evaluate_right_side
+    `unpad_stack
     jmp combine_operands
 _too_deep:
     jmp out_of_memory
@@ -285,7 +310,9 @@ evaluate_byte:
 comma_and_byte:
     jsr require_comma
 next_byte:
+    `pad_stack
     jsr evaluate_next
+    `unpad_stack
     bit value_type
     bmi _mismatch
 

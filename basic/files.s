@@ -97,11 +97,25 @@ _describe_device:
 _done:
     rts
 
+; For machine code that reads optional parameters: at the end of the statement, return to the caller's caller.
+; Clobbers A.
+.section at $E206
+leave_if_ended:
+    jsr chrgot
+    bne _more
+    pla
+    pla
+_more:
+    rts
+
 ; SAVE [name[, device[, secondary]]]
 .section
 save_statement:
     jsr chrget
     jsr read_load_parameters
+
+; The same, with the file described already.
+save_program:
     lda #program_start
     ldx variables_start
     ldy variables_start+1
@@ -119,6 +133,9 @@ _either:
     sta verifying
     jsr chrget
     jsr read_load_parameters
+
+; The same, with the file described already and `verifying` set.
+load_program:
     lda verifying
     ldx program_start
     ldy program_start+1
@@ -139,8 +156,7 @@ _typed:
     stx variables_start
     sty variables_start+1
     `print ready_text
-    jsr restart_and_relink
-    jmp next_command
+    jmp restart_and_take_command
 _verified:
     ldx #error_verify
     and #status_mismatch

@@ -14,7 +14,9 @@
 
 .alias scan             $22     ; 2 bytes: the descriptor being considered
 .alias scan_end         $24     ; 2 bytes
+.alias holder           $4b     ; 2 bytes: the variable or array that it is in
 .alias batch_ceiling    $4e     ; 2 bytes
+.alias lowest_page      $54     ; of the string space, before the collection
 .alias batch_end        $52     ; the place of the next entry
 .alias batch_limit      $53     ; the caller's stack pointer
 .alias batch_floor      $55     ; 2 bytes
@@ -23,13 +25,15 @@
 .alias scan_address     $58     ; 2 bytes: where the string being considered or moved is
 .alias rival            $5a     ; 2 bytes: a descriptor in the batch
 
-; Collect garbage. Clobbers A, X, Y, `found` and the cells above, but not FAC.
-.section
+; Collect garbage. Clobbers A, X, Y and the cells above, but not FAC.
+.section at $B526
 collect_garbage:
     tsx
     stx batch_limit
     ldx #batch-1            ; calls and interrupts go below the batch
     txs
+    lda strings_start+1
+    sta lowest_page
     ldx #1
 _start:
     lda memory_top,x
@@ -75,7 +79,8 @@ batch_is_full:
     cpx batch_limit
     rts
 
-; Start an empty batch for the A pages below the last one, going no lower than the arrays.
+; Start an empty batch for the A pages below the last one. One that reaches lowest_page takes in all the rest,
+; down to the arrays. Clobbers A and X.
 .section
 lower_floor:
     ldx batch_floor
@@ -89,7 +94,7 @@ lower_floor:
     adc batch_floor+1
     bcc _lowest
     sta batch_floor+1
-    lda arrays_end+1
+    lda lowest_page
     cmp batch_floor+1
     bcc _done
 _lowest:
@@ -106,10 +111,10 @@ gather_batch:
     ldx #0
     stx scan_end+1
     jsr consider_run
-    `copy_word variables_start, found
+    `copy_word variables_start, holder
 _variable:
-    lda found
-    ldx found+1
+    lda holder
+    ldx holder+1
     cmp arrays_start
     bne _named
     cpx arrays_start+1
@@ -118,54 +123,54 @@ _named:
     jsr _is_string
     bpl _next_variable
     lda #2
-    jsr _inside_found
+    jsr _inside_holder
     sta scan
     stx scan+1
     jsr consider_string
 _next_variable:
     lda #variable_size
-    `add_to found
+    `add_to holder
     jmp _variable
 _array:
-    lda found
+    lda holder
     cmp arrays_end
-    lda found+1
+    lda holder+1
     sbc arrays_end+1
     bcs _done
     ldy #array_size_offset
-    lda (found),y
-    adc found
+    lda (holder),y
+    adc holder
     sta scan_end
     iny
-    lda (found),y
-    adc found+1
+    lda (holder),y
+    adc holder+1
     sta scan_end+1
     jsr _is_string
     bpl _next_array
     ldy #array_rank_offset
-    lda (found),y
+    lda (holder),y
     asl
     adc #array_rank_offset+1
-    jsr _inside_found
+    jsr _inside_holder
     jsr consider_run
 _next_array:
-    `copy_word scan_end, found
+    `copy_word scan_end, holder
     jmp _array
 
-; Out: N set if the name at `found` is a string's.
+; Out: N set if the name at `holder` is a string's.
 _is_string:
     ldy #0
-    lda (found),y
+    lda (holder),y
     eor #type_bit
     iny
-    and (found),y
+    and (holder),y
     rts
 
-; Out: A/X = `found` + A.
-_inside_found:
-    ldx found+1
+; Out: A/X = `holder` + A.
+_inside_holder:
+    ldx holder+1
     clc
-    adc found
+    adc holder
     bcc _done
     inx
 _done:

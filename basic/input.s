@@ -68,7 +68,7 @@ input_statement:
     cmp #quote_code
     bne input_variables
     jsr string_literal
-    lda #semicolon_code
+    lda #semicolon_code     ; as on the original, no space may stand before it
     jsr skip_character
     jsr print_string
 
@@ -207,8 +207,7 @@ _character:
     iny
 _measured:
     `copy_word text_pointer, string_address
-    tya
-    jsr advance_text
+    jsr advance_text_by_y
     jmp string_of_length
 
 ; The second text has run out: put it before more items.
@@ -242,8 +241,7 @@ _statement:
     iny
     lda (text_pointer),y
     sta data_line+1
-    tya
-    jsr advance_text
+    jsr advance_text_by_y
 _same_line:
     jsr chrget
     cmp #token_data

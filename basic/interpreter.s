@@ -43,7 +43,7 @@ _new_line:
     `add_to text_pointer
     jmp (statement_vector)
 _no_more_lines:
-    jmp end_program
+    jmp finish
 _syntax:
     jmp syntax_error
 
@@ -91,7 +91,7 @@ statement_routines:
     .word sys_statement, open_statement, close_statement, get_statement, new_statement
 
 ; Return if RUN/STOP is up; otherwise stop the program. Clobbers A and X.
-.section
+.section at $A82C
 check_stop_key:
     lda #0
     jsr kernal_stop
@@ -114,7 +114,6 @@ end_statement:
     jsr require_no_arguments
     pla
     pla
-end_program:
     jsr _note_place
     jmp finish
 

@@ -201,11 +201,6 @@ _whole_sum:
 _any_step:
     jmp step_loop
 
-; The bit at each place of a byte, from the left.
-.section
-unit_bits:
-    .byte $80, $40, $20, $10, $08, $04, $02, $01
-
 ; Go round again unless the variable, which is positive, has passed the limit.
 ; In: X = the place of the units bit in its mantissa.
 .section

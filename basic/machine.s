@@ -39,7 +39,7 @@ _poll:
     rts
 
 ; PEEK(address). It may stand in the byte of a POKE, so that address is kept.
-.section
+.section at $B80D
 peek_function:
     `push_word wanted_address
     jsr fac_to_address

@@ -59,6 +59,7 @@
 .alias chrget               $73     ; see chrget_image
 .alias chrgot               $79
 .alias text_pointer         $7a     ; 2 bytes
+.alias chrgot_test          $7c     ; the instruction after CHRGET's load
 
 .alias input_buffer         $0200
 .alias input_buffer_size    89
@@ -73,6 +74,7 @@
 
 .alias direct_mode          $ff
 .alias empty_stack          $fa     ; the stack pointer when there is no FOR or GOSUB
+.alias stack_reserve        $3e     ; bytes at the bottom of the stack, kept for calls and interrupts
 
 ; Characters that the assembler cannot quote
 .alias line_feed_code       10

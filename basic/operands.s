@@ -28,7 +28,7 @@ operand_by_character:
     bmi _integer
     jmp load_fac
 _integer:
-    `spend_y pace_integer
+    ldy #0
     lda (variable_address),y
     tax
     iny
@@ -52,7 +52,8 @@ _punctuation:
 _literal:
     jmp parse_number
 _quoted:
-    jmp string_literal
+    jsr string_literal
+    jmp chrgot
 _bracket:
     `spend_x pace_bracket
     jmp next_and_close
@@ -121,13 +122,13 @@ _fn:
     jmp call_user_function
 _unary:
     `spend_x pace_unary
-    jsr evaluate_tighter
+    jsr evaluate_padded
     jmp require_number
 _syntax:
     jmp syntax_error
 
-; Call the built-in function whose token is in A. Its routine gets the argument as the value, and the text after
-; the closing bracket. LEFT$, RIGHT$ and MID$ have more arguments and go their own way.
+; The operand that calls the built-in function whose token is in A. The function's routine gets the argument as the
+; value, and the text after the closing bracket. LEFT$, RIGHT$ and MID$ have more arguments and go their own way.
 .section
 call_function:
     pha
@@ -137,18 +138,18 @@ call_function:
     jsr chrget
     cmp #open_code
     bne _syntax
-    jsr evaluate_next
-    pla
-    cmp #token_left
+    cpy #token_left
     bcs _substring
+    `pad_stack
+    jsr evaluate_next
+    `unpad_stack
     cpx #close_code
     bne _syntax
-    tax
     jsr chrget
+    pla
     bit value_type
     bmi _string
 _call:
-    txa
     asl
     tay
     lda function_routines-[[token_sgn-first_token]*2],y
@@ -156,19 +157,18 @@ _call:
     lda function_routines+1-[[token_sgn-first_token]*2],y
     sta dispatch+1
     jmp (dispatch)
-_string:
-    cpx #token_len
+_string:                    ; as on the original, only the result's type is checked, so PEEK and POS take a string
+    cmp #token_str
+    beq _check
+    cmp #token_chr
+    beq _check
+    cmp #token_len
+    bcs _call
+    cmp #token_usr
     beq _call
-    cpx #token_asc
-    beq _call
-    cpx #token_val
-    beq _call
-    cpx #token_usr          ; USR, FRE and POS take either type
-    bcc _mismatch
-    cpx #token_pos+1
-    bcc _call
-_mismatch:
-    jmp type_mismatch
+    jsr _call
+_check:
+    jmp require_number
 _substring:
     jmp substring_function
 _syntax:
@@ -182,7 +182,7 @@ function_routines:
     .word peek_function, len_function, str_function, val_function, asc_function, chr_function
 
 ; Make the byte in Y, or the signed word in A (high) and Y, the value.
-.section
+.section at $B3A2
 return_byte:
     lda #0
 return_signed_word:

@@ -6,7 +6,6 @@
 .alias pace_empty_statement 45
 .alias pace_variable        180     ; finding a variable
 .alias pace_name_letter     20      ; each character of a name but the first
-.alias pace_integer         15      ; reading an integer variable
 .alias pace_bracket         215
 .alias pace_unary           220
 .alias pace_true            110     ; a comparison that holds
@@ -26,7 +25,7 @@
 .alias pace_compare_strings 475
 .alias pace_third_argument  115     ; of MID$
 .alias pace_fn              65
-.alias pace_clock_text      950
+.alias pace_clock_text      850
 .alias pace_clock_digit     970
 
 ; An entry of the tables below: the count of a delay loop that takes about _1 cycles.
@@ -84,15 +83,15 @@ statement_pace:
 .section
 operator_pace:
     `delay 145     ; +
-    `delay 70      ; -
+    `delay 95      ; -
     `delay 155     ; *
     `delay 230     ; /
     `delay 490     ; ^
     `delay 165     ; AND
     `delay 205     ; OR
-    `delay 345     ; >
-    `delay 420     ; =
-    `delay 440     ; <
+    `delay 365     ; >
+    `delay 440     ; =
+    `delay 460     ; <
 
 ; By token. FRE collects garbage, which is not paced.
 .section

@@ -37,7 +37,7 @@ print_items:
     beq print_return
 _item:
     cmp #semicolon_code
-    beq _separator
+    beq print_after_separator
     cmp #comma_code
     beq _zone
     cmp #token_tab
@@ -58,11 +58,12 @@ _after_value:
     jsr chrgot
     jmp print_items
 _zone:
-    jsr skip_to_zone
-    jmp _separator
+    jmp skip_to_zone
 _spacing:
-    jsr skip_columns
-_separator:
+    jmp skip_columns
+
+; Go on with PRINT after the separator or closing bracket that the text is on.
+print_after_separator:
     jsr chrget
     bne _item
     rts
@@ -78,7 +79,7 @@ print_return:
 _done:
     rts
 
-; TAB(column) or SPC(count), as the token in A says. Leaves the text on the closing bracket.
+; TAB(column) or SPC(count), as the token in A says. Goes on at print_after_separator.
 .section
 skip_columns:
     pha
@@ -117,7 +118,7 @@ _gap:
     dex
     bne _gap
 _done:
-    rts
+    jmp print_after_separator
 _syntax:
     jmp syntax_error
 
@@ -134,13 +135,15 @@ _column:
     rts
 
 ; Move one column on: a cursor movement on the screen, a space in a file. Keeps X; clobbers Y.
-.section
+.section at $AB3B
 print_gap:
     lda #right_code
     ldy channel
     beq print_character
     lda #blank_code
     bne print_character
+
+; Print a question mark. Keeps X and Y.
 print_question_mark:
     lda #'?
 
@@ -156,9 +159,11 @@ print_unsigned:
     stx held_word
     ldy held_word
     jsr unsigned_word_to_fac
-    jsr format_number
-    lda #<[number_text+1]
-    ldy #>[number_text+1]
+
+; The same for the number in FAC. The digits stay at number_text.
+print_without_sign:
+    ldy #0
+    jsr format_at_offset
 
 ; Print the text at A/Y, up to a zero or a quote. Clobbers A, X and Y.
 print_text:
@@ -177,12 +182,14 @@ _measure:
     bne _measure
 _measured:
     tya
-    jmp _print
+    jmp print_characters
 
 ; Print the value, which is a string. Clobbers A, X and Y.
 print_string:
     jsr take_checked_string
-_print:
+
+; Print the A characters at `pointer`. In: Z to match A. Clobbers A, X and Y.
+print_characters:
     beq _done
     sta string_length
     ldy #0
@@ -198,3 +205,11 @@ _done:
 _no_temporary:
     bne _done
     jmp too_complex
+
+; The same for machine code, with the count in A or in X, and any flags.
+.section at $AB24
+print_a_characters:
+    tax
+print_x_characters:
+    txa
+    jmp print_characters

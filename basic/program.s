@@ -35,25 +35,16 @@ _missing:
 _done:
     rts
 
-; Relink, then as restart_program. The stack is emptied, but the caller is returned to.
-.section
-restart_and_relink:
-    jsr relink
-
-; Put the text at the program's start, then do CLR.
-restart_program:
-    jsr rewind_text
-    jmp clear_variables
-
 ; Point each line's link at the next line. A link whose high byte is zero ends the program.
-; Out: `pointer` = that last link. Clobbers A, X and Y.
-.section
+; Out: `pointer` = that last link, with its low byte in X too, where the usual recipe for undoing NEW looks for it.
+; Clobbers A and Y.
+.section at $A533
 relink:
-    lda program_start
-    ldx program_start+1
+    ldx program_start
+    lda program_start+1
 _line:
-    sta pointer
-    stx pointer+1
+    stx pointer
+    sta pointer+1
     ldy #1
     lda (pointer),y
     beq _done
@@ -65,41 +56,77 @@ _character:
     tya
     sec
     adc pointer
-    bcc _same_page
-    inx
-_same_page:
-    pha
-    txa
-    ldy #1
+    tax
+    ldy #0
     sta (pointer),y
-    dey
-    pla
+    tya
+    iny
+    adc pointer+1
     sta (pointer),y
-    jmp _line
+    bcc _line               ; always
 _done:
     rts
 
 ; NEW
-.section
+.section at $A63F
 new_statement:
-    jsr require_no_arguments
+    jsr chrget
+
+; The same, with CHRGET's flags for what follows. If anything does, nothing is done, and that is a syntax error.
+new_if_alone:
+    bne _refused
+new_regardless:
+    jmp erase_program
+_refused:
+    rts
+
+; Empty the program, then as restart_program.
+.section
 erase_program:
     lda #0
     tay
     sta (program_start),y
     iny
     sta (program_start),y
-    `copy_word program_start, variables_start
-    lda #2
-    `add_to variables_start
+    tya
+    sec                     ; two bytes on
+    adc program_start
+    sta variables_start
+    lda program_start+1
+    adc #0
+    sta variables_start+1
     jmp restart_program
 
-; CLR: forget the files, the variables and the strings, then as restore_and_reset.
-.section
-clr_statement:
-    jsr require_no_arguments
+; Relink, then as restart_program.
+.section at $A656
+restart_and_relink:
+    jsr relink
+
+; Put the text at the program's start, then as clear_variables.
+restart_program:
+    jsr rewind_text
+    ldx #0
+
+; CLR, with CHRGET's flags for what follows, as for new_if_alone.
+clear_if_alone:
+    bne _refused
+
+; Forget the files, then as forget_variables.
 clear_variables:
     jsr clall
+clear_but_files:
+    jmp forget_variables
+_refused:
+    rts
+
+; CLR
+clr_statement:
+    jsr chrget
+    jmp clear_if_alone
+
+; Forget the variables and the strings, then as restore_and_reset.
+.section
+forget_variables:
     `copy_word memory_top, strings_start
     ldx #1
 _empty:
@@ -130,6 +157,20 @@ reset_stack:
     sta cpu_stack+empty_stack+1     ; no frame starts with this, so a search for one ends here
     sta statement_start+1
     sta lookup_mode
+    rts
+
+; Raise OUT OF MEMORY unless the stack has room for A more words, as machine code asks before it pushes a frame.
+; Clobbers A, X and `pointer`.
+.section
+require_stack_room:
+    asl
+    adc #stack_reserve
+    sta pointer
+    tsx
+    cpx pointer
+    bcs _enough
+    jmp out_of_memory
+_enough:
     rts
 
 ; Make sure that the arrays can grow by A bytes, or up to address A/Y, collecting garbage if need be.

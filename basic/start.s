@@ -25,28 +25,29 @@ cold_start_after_vectors:
 cold_start_at_banner:
     jsr greet
 cold_start_after_banner:
-    ldx #empty_stack
-    txs
-    jmp finish
+    jmp restart_basic
 
 ; Put the defaults in $0300-$030B. Clobbers A and X.
 .section at $E453
 restore_basic_vectors:
-    ldx #_defaults_end-_defaults-1
+    ldx #default_basic_vectors_end-default_basic_vectors-1
 _next:
-    lda _defaults,x
+    lda default_basic_vectors,x
     sta error_vector,x
     dex
     bpl _next
     rts
-_defaults:
+
+; Programs copy these too.
+.section at $E447
+default_basic_vectors:
     .word handle_error
     .word read_command
     .word $a57c             ; tokenise
     .word list_byte
     .word fetch_statement
     .word fetch_operand
-_defaults_end:
+default_basic_vectors_end:
 
 ; Give BASIC's cells their first values, and take all the RAM that the KERNAL offers. Clobbers A, X and Y.
 .section
@@ -97,7 +98,7 @@ _usr:
     .word $b248             ; illegal_quantity
 
 ; Print the start-up message, then do as NEW does.
-.section
+.section at $E422
 greet:
     `print banner_text
     sec

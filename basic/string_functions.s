@@ -1,5 +1,14 @@
 ; The functions that take or give strings. Each gets its argument as the value and leaves its result there.
 
+; As take_string, but the length is in Y too, and the value counts as a number from now on. Clobbers X.
+.section at $B782
+take_length:
+    jsr take_string
+    ldx #0
+    stx value_type
+    tay
+    rts
+
 ; LEN(string)
 .section
 len_function:
@@ -42,6 +51,10 @@ str_function:
 .section
 val_function:
     jsr take_string
+
+; The same for the A characters at `pointer`.
+value_of_characters:
+    ldx pointer
     tay
     bne _read
     jmp return_byte
@@ -67,12 +80,12 @@ _read:
     rts
 
 ; LEFT$(string, count), RIGHT$(string, count) and MID$(string, start[, count]).
-; In: A = the token; the first argument as the value, with the character after it in X.
+; In: the function's token on the stack, and the text on the opening bracket. Out: the value.
 .section
 substring_function:
+    jsr evaluate_next
     cpx #comma_code
     bne _syntax
-    pha
     jsr require_string
     `push_word descriptor
     jsr next_byte
@@ -85,10 +98,10 @@ substring_function:
     cmp #token_mid
     bne _syntax
     lda held_word
-    pha
+    `pad_stack              ; with the second argument
     `spend_x pace_third_argument
     jsr next_byte
-    pla
+    `unpad_stack
     sta held_word
     txa
     tay

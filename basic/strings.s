@@ -135,7 +135,8 @@ too_complex:
     ldx #error_too_complex
     jmp raise_error
 
-; The operand in quotes, the first of which the text is on. The end of the line will do for the second.
+; Make the text in quotes, the first of which the text is on, the value. The end of the line will do for the second.
+; Out: the text just after it, even if that is on a space. Clobbers A, X and Y.
 .section
 string_literal:
     lda #1
@@ -143,13 +144,12 @@ string_literal:
     lda text_pointer
     ldy text_pointer+1
     jsr string_at
-    lda string_length
-    jsr advance_text
-    `current_character
+    ldy string_length
+    lda (text_pointer),y
     beq _ended
-    jmp chrget
+    iny
 _ended:
-    rts
+    jmp advance_text_by_y
 
 ; Use up the value, which must be a string; or the string whose descriptor is at A/Y. A temporary is released, and
 ; so is its space if nothing was made after it. Out: A = the length, with Z to match; the address in `pointer` and X/Y.
@@ -280,7 +280,9 @@ compare_strings:
     `push_word descriptor
     `spend_x pace_compare_strings
     lda #binds_relation
-    jsr evaluate_tighter
+    pha
+    jsr evaluate_padded
+    pla
     jsr take_string
     sta string_length
     stx other_pointer

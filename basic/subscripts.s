@@ -1,5 +1,10 @@
 ; Reading the subscripts of an array element. arrays.s then finds the element.
 
+.alias subscript_stack_floor expression_stack_floor+6
+.alias unpatched_mark        [>fetch_operand]^inc_opcode^cmp_opcode
+.alias inc_opcode            $e6     ; the instructions of CHRGET that extensions replace with a JMP
+.alias cmp_opcode            $c9
+
 ; Read the subscripts, from the opening bracket on, and find that element of the array named in variable_name.
 ; The subscripts wait on the stack, the last on top. Out: as locate_variable, with C clear.
 .section
@@ -42,8 +47,8 @@ _syntax:
 
 ; Evaluate the subscript that starts at the next character. Goes on at subscript_read.
 ;
-; Most subscripts are a variable of one letter. Unless an extension has taken over the operands, such a one is read
-; straight from its packed value.
+; Most subscripts are a variable of one letter. Such a one is read straight from its packed value, unless an extension
+; has patched CHRGET or taken over the operands, or the stack is too low for an evaluation.
 .section
 read_subscript:
     ldy #2
@@ -59,10 +64,15 @@ _one_character:
     bcc _expression
     cmp #'Z+1
     bcs _expression
-    ldx operand_vector+1
-    cpx #>fetch_operand
-    bne _expression
+    tsx
+    cpx #subscript_stack_floor
+    bcc _expression
     sta variable_name
+    lda operand_vector+1    ; one test for the three places
+    eor chrget
+    eor chrgot_test
+    cmp #unpatched_mark
+    bne _expression
     ldx #0
     jsr search_variables
     bcs _expression
@@ -74,7 +84,11 @@ _expression:
 .section
 evaluate_subscript:
     `spend_x pace_subscript
+    `pad_stack
+    `pad_stack
     jsr evaluate_next
+    `unpad_stack
+    `unpad_stack
     bit value_type
     bmi _mismatch
     bit fac_sign

@@ -9,6 +9,21 @@
     lda (text_pointer),y
 .macend
 
+; Y = the number of bytes from the text to the end of its line. Clobbers A and X.
+.macro measure_rest_of_line
+    ldy #$ff
+_more:
+    iny
+    lda (text_pointer),y
+    bne _more
+    tya                     ; pace: ten cycles more for each character
+    beq _measured
+    asl
+    tax
+    `spend_count
+_measured:
+.macend
+
 ; Add A to the 16-bit cell _1. Keeps X and Y.
 .macro add_to
     clc
@@ -42,11 +57,12 @@ _same_page:
     sta _1+1
 .macend
 
-; CHRGET, which cold start copies to $73. It runs from RAM because the text pointer is the operand of its load, and
+; CHRGET, which cold start copies to $73, as do extensions that take themselves out again.
+; It runs from RAM because the text pointer is the operand of its load, and
 ; so that extensions can patch it. It steps to the next character that is not a space; CHRGOT, at the load, starts
 ; from the current one. Out: A = the character, Z set for a colon or the end of the line, C clear for a digit.
 ; Keeps X and Y.
-.section
+.section at $E3A2
 chrget_image:
     inc text_pointer
     bne _load
@@ -114,7 +130,7 @@ _same_page:
     rts
 
 ; Put the text pointer just before the program's first line. Keeps X and Y.
-.section
+.section at $A68E
 rewind_text:
     `copy_word program_start, text_pointer
     jmp step_back
@@ -198,22 +214,14 @@ _quoted:
 
 ; REM: move the text to the zero that ends the line. Clobbers A, X and Y.
 skip_line:
-    ldy #$ff
-_more:
-    iny
-    lda (text_pointer),y
-    bne _more
-    tya                     ; pace: the original takes longer over each character
-    beq _done
-    tax
-    `spend_count
-    tax
-    `spend_count
+    `measure_rest_of_line
 _measured:
+
+; Move the text on by Y bytes. Keeps X and Y.
+advance_text_by_y:
     tya
 
 ; Move the text on by A bytes. Keeps X and Y.
 advance_text:
     `add_to text_pointer
-_done:
     rts

@@ -13,7 +13,7 @@ call_tokeniser:
 ; Tokenise the input buffer from the text pointer on. The result starts at the head of the buffer.
 ; Out: the text pointer is just before the buffer; Y = the new length + 5, the line's size in a program.
 ; Clobbers A and X, which is the place being read.
-.section
+.section at $A57C
 tokenise:
     ldx text_pointer
     ldy #0
@@ -158,9 +158,9 @@ list_lines:
     sty text_mode
     lda (found),y
     beq _finished
-    jsr check_stop_key
+    jsr check_stop_key      ; some POKEs to 808 make this change Y, and so garble the listing
     jsr print_return
-    ldy #2
+    iny
     lda (found),y
     tax
     iny
@@ -175,11 +175,10 @@ _compare_high:
     cmp (found),y
     bcc _finished
 _wanted:
-    `push_word found        ; printing a number may use these cells
+    sty list_offset
     lda (found),y
     jsr print_unsigned
-    `pull_word found
-    ldy #line_header_size-1
+    ldy list_offset
     lda #blank_code
 
 ; Print A, then go on with the byte after offset Y of the line. LIST extensions come back here.

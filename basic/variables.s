@@ -121,7 +121,7 @@ _same_page:
 
 ; Find the variable or array element named in the text, and make it if it is new.
 ; Out: as locate_variable, but always an address. Clobbers X.
-.section
+.section at $B08B
 find_variable:
     jsr chrgot
 
@@ -136,7 +136,15 @@ find_checked_variable:
     bcs make_variable
     rts
 
-; Make the simple variable that locate_variable did not find. Out: its address, as locate_variable gives it.
+; The same for the simple variable named in variable_name.
+find_simple_variable:
+    ldx variable_name+1
+    jsr search_variables
+    bcs make_variable
+    rts
+
+; Make the simple variable that locate_variable did not find, at `found`, where that search ended.
+; Out: its address, as locate_variable gives it. Clobbers X.
 make_variable:
     jsr reserved_name
     bne _ordinary
@@ -149,7 +157,6 @@ _syntax:
 _ordinary:
     lda #variable_size
     jsr room_after_arrays
-    `copy_word arrays_start, found
     jsr open_gap
     lda #variable_size
     `add_to arrays_start
@@ -232,6 +239,12 @@ _clock_text:
 empty_value:
     .byte 0, 0, 0, 0, 0
 
+; LET, with the text on the variable's name.
+.section at $A9A5
+assign_from_text:
+    jsr chrgot
+    jmp assign
+
 ; LET variable = value
 .section
 let_statement:
@@ -256,23 +269,25 @@ assign_to_address:
     bne _syntax
     lda value_type
     ora integer_flag
-    bne _not_plain
+    `pad_stack
     jsr evaluate_next
+    `unpad_stack            ; the padding was the variable's type
+    bne _not_plain
     bit value_type
     bmi _mismatch
-_store_packed:
+
+; Round FAC and store it at `target`. Clobbers A, X and Y.
+store_at_target:
     ldx target
     ldy target+1
     jmp store_fac
 _not_plain:
     asl
     beq _integer
-    jsr evaluate_next
     bit value_type
     bpl _mismatch
     jmp store_string
 _integer:
-    jsr evaluate_next
     bit value_type
     bpl _store_integer
 _mismatch:
@@ -283,7 +298,7 @@ _syntax:
 ; Store FAC at `target`, as integer_flag says. Clobbers A, X, Y and FAC.
 store_number:
     bit integer_flag
-    bpl _store_packed
+    bpl store_at_target
 _store_integer:
     jsr fac_to_stored_integer
     ldy #0

@@ -31,11 +31,11 @@ default_irq:
     jsr tick_clock
 irq_without_clock:
     lda cursor_hidden
-    bne _tape
+    bne irq_without_cursor
     dec blink_countdown
-    bne _tape
+    bne irq_without_cursor
     jsr blink_cursor
-_tape:
+irq_without_cursor:
     lda cpu_port
     and #tape_play_key|tape_motor_off
     cmp #tape_play_key|tape_motor_off
@@ -212,8 +212,20 @@ handle_stop_key:
     sec
     rts
 
-; Where other POKEs to 808 aim the vector: clear Z, so that neither RUN/STOP nor RESTORE does anything. Clobbers A.
-.section
+; Where other POKEs to 808 aim the vector. Each clears Z, so that neither RUN/STOP nor RESTORE does anything, and
+; leaves the value in Y with which it garbles LIST on the original. They clobber A.
+.section at $f6e1
+never_stop_225:
+    ldy #120
+    rts
+
+.section at $f6ea
+never_stop_234:
+    ldy #88
+    rts
+
+.section at $f6fe
 never_stop:
+    ldy #0
     lda #$ff
     rts

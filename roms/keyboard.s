@@ -119,22 +119,23 @@ accept_key:
     sty previous_key
     bne _new_key
     cmp #no_character
-    beq _done
+    beq end_scan
     jsr time_repeat
     beq _buffer
-    bne _done                       ; always
+    bne end_scan                    ; always
 _new_key:
     ldx #first_repeat_delay
     stx repeat_delay
     cmp #no_character
-    beq _done
+    beq end_scan
 _buffer:
     ldx key_count
     cpx key_buffer_size
-    bcs _done
+    bcs end_scan
     sta key_buffer,x
     inc key_count
-_done:
+; Finish a scan without taking a key. Clobbers A.
+end_scan:
     lda #stop_key_row
     sta cia1_port_a
     rts

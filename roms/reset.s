@@ -11,15 +11,16 @@ power_on:
     ldx #$ff
     txs
     jsr find_cartridge
-    beq _cartridge
-    jmp restart_from_chips
-_cartridge:
+    bne restart_without_cartridge
     jmp (cartridge_cold_vector)
+restart_without_cartridge:
+    jmp restart_from_chips
 
 ; Programs enter this at any step, to leave out the ones before it.
 .section at $fcf2
 restart_from_chips:
     jsr init_chips
+restart_from_memory:
     jsr init_memory
 restart_from_vectors:
     jsr restore_vectors
@@ -33,6 +34,7 @@ restart_language:
 .section at $fe66
 warm_start:
     jsr restore_vectors
+warm_start_from_chips:
     jsr init_chips
     jsr init_editor
     jmp (language_warm_vector)
@@ -144,7 +146,7 @@ _set:
 
 ; CINT: reset the video chip and the editor, and find out whether the machine is PAL or NTSC. Clobbers A, X, Y.
 ; A PAL frame has 312 raster lines and an NTSC frame at most 263, so the last line of a frame tells them apart.
-.section
+.section at $ff5b
 init_video:
     jsr init_editor
     php
@@ -187,6 +189,12 @@ init_editor:
     sta charset_locked
     jsr init_vic
     jmp clear_screen
+
+; As init_vic, and home the cursor. Clobbers A, X, Y.
+.section at $e59a
+init_vic_and_home:
+    jsr init_vic
+    jmp home_cursor
 
 ; Put the defaults in the video registers, and go back to keyboard and screen. Clobbers A, X.
 .section at $e5a0

@@ -22,8 +22,10 @@
 .macend
 
 .section
+; The bit at each place of a byte, from the left, between two bytes' worth of places that are outside it.
 single_bits:
         .byte 0, 0, 0, 0, 0, 0, 0, 0
+unit_bits:
         .byte $80, $40, $20, $10, $08, $04, $02, $01
         .byte 0, 0, 0, 0, 0, 0, 0, 0
 
@@ -32,7 +34,7 @@ single_bits:
 single_bit_pace:
         .byte 12, 16, 25, 34, 43, 53, 62, 13, 21, 30, 39, 49, 58, 67, 76
 
-.section
+.section at $B849
 ; FAC = FAC + 1/2. Clobbers ARG, A, X and Y, as everything in this file does.
 add_half:
         `jump_with add_packed, constant_half
@@ -46,7 +48,7 @@ add_byte:
         jsr signed_byte_to_fac
         jmp add
 
-.section
+.section at $B850
 ; FAC = the number at A/Y - FAC.
 subtract_packed:
         jsr load_arg
@@ -57,7 +59,7 @@ subtract:
         sta fac_sign
         jmp add
 
-.section
+.section at $B867
 ; FAC = the number at A/Y + FAC.
 add_packed:
         jsr load_arg
@@ -175,7 +177,6 @@ _overflow:
 .section
 ; Take ARG's mantissa, which is the smaller, from FAC's. In: C clear for a borrow.
 take_arg_from_fac:
-        `spend_x 25
         `subtract_low_bytes fac_mantissa, arg_mantissa, fac_mantissa
         lda fac_mantissa
         sbc arg_mantissa
@@ -184,10 +185,9 @@ take_arg_from_fac:
 .section
 ; Take FAC's 40 bits, which are the smaller, from ARG's. The result has ARG's sign.
 take_fac_from_arg:
-        `spend_x 25
         lda arg_sign
         sta fac_sign
-        txa
+        lda #0
         sec
         sbc fac_extra
         sta fac_extra

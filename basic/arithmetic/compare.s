@@ -2,7 +2,7 @@
 ;
 ; A comparison takes FAC as rounded, except that the rounding does not carry out of the lowest byte.
 
-.section
+.section at $BC2B
 ; Out: A 0, 1 or $FF as FAC is zero, positive or negative, with flags. Keeps X and Y.
 sign_of_fac:
         lda fac_exponent
@@ -27,7 +27,7 @@ abs_function:
         lsr fac_sign
         rts
 
-.section
+.section at $BFB4
 ; FAC = -FAC. Zero stays positive. Clobbers A.
 negate:
         lda fac_exponent
@@ -91,7 +91,6 @@ _greater:
 ; Compare FAC with ARG.
 ; Out: A 0, 1 or $FF as FAC is equal, greater or less, with flags. Clobbers X.
 compare_arg:
-        `spend_x 20
         ldx arg_exponent
         beq _with_zero
         lda arg_sign

@@ -1,6 +1,6 @@
 ; Division, as long division in binary, to 34 bits.
 
-.section
+.section at $BAFE
 ; FAC = FAC / 10, without its sign. Clobbers ARG, A, X and Y, as everything in this file does.
 divide_by_ten:
         jsr fac_to_arg
@@ -12,7 +12,7 @@ divide_arg_by_packed:
         jsr load_fac
         jmp divide
 
-.section
+.section at $BB0F
 ; FAC = the number at A/Y / FAC.
 divide_packed:
         jsr load_arg

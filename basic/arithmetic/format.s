@@ -47,6 +47,24 @@ _scale: jsr scale_to_nine_digits
 _write: jsr fac_to_long
         jmp write_number
 
+.section at $BDDD
+; As format_number, for machine code.
+format_with_sign:
+        ldy #1
+; The same if Y is 1. If it is 0, the text starts after the space or sign.
+format_at_offset:
+        dey
+        bne _without_sign
+        jmp format_number
+_without_sign:
+        jsr format_number
+        tay
+_move:  iny
+        lda number_text,y
+        sta number_text-1,y
+        bne _move
+        jmp end_number_text
+
 .section
 ; Bring FAC, which is positive, between 99,999,999.9 and 999,999,999.25.
 ; In: decimal_scale 0. Out: decimal_scale the power of ten that would undo it.

@@ -213,7 +213,7 @@ take_partial_result:
         tax
         jmp normalise_with_top
 
-.section
+.section at $BAE2
 ; FAC = exactly ten times FAC rounded: eight times plus twice.
 times_ten:
         jsr fac_to_arg

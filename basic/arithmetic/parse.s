@@ -27,39 +27,27 @@ _minus: jsr _after_sign
         jmp negate
 
 ; A literal is read afresh each time its statement runs, and most are small whole numbers. So the leading digits are
-; gathered as an integer, for as long as two bytes are sure to hold it. Y is the offset in the text.
+; gathered as an integer, for as long as two bytes are sure to hold it.
 _digits:
         and #$0f
         sta fac_mantissa+1
-        `spend_x 425
+        `spend_x 415
         stx fac_mantissa
-        ldy #0
-_next:  iny
-        lda (text_pointer),y
-        eor #'0
-        cmp #10
+_next:  jsr chrget
         bcc _digit
-        cmp #[$20 ^ '0]
-        beq _next
-        cmp #['. ^ '0]
+        cmp #'.
         beq _more
-        cmp #['E ^ '0]
+        cmp #'E
         beq _more
 _convert:
-        tya
-        clc
-        adc text_pointer
-        sta text_pointer
-        bcc _same_page
-        inc text_pointer+1
-_same_page:
         lda fac_mantissa
         ldy fac_mantissa+1
         jmp unsigned_word_to_fac
 _more:  jsr _convert
         jmp parse_remainder
 
-_digit: sta decimal_digit
+_digit: and #$0f
+        sta decimal_digit
         ldx fac_mantissa
         cpx #25
         bcs _more
@@ -89,7 +77,7 @@ _pace:  lda digit_pace,x
 .section
 ; Pace: delay counts for each digit after the first.
 digit_pace:
-        .byte 172, 234, 224, 224, 216, 216, 216, 216, 200, 200
+        .byte 166, 228, 218, 218, 210, 210, 210, 210, 194, 194
 
 .section
 ; Carry on with a number in floating point. In: FAC the value of the digits before the text pointer.

@@ -21,7 +21,7 @@
         dey
 .macend
 
-.section
+.section at $BBA2
 ; Load FAC.
 ; In: A/Y the address of a packed number. Out: A the exponent, with flags; Y 0. Keeps X.
 load_fac:
@@ -31,7 +31,7 @@ load_fac:
         sta fac_exponent
         rts
 
-.section
+.section at $BA8C
 ; Load ARG.
 ; In: A/Y the address of a packed number. Out: A the exponent of FAC, with flags; Y 0. Keeps X.
 load_arg:
@@ -125,7 +125,7 @@ arg_to_fac:
         sta fac_exponent
         rts
 
-.section
+.section at $B8F7
 ; Make FAC zero in every cell. Out: A 0, with flags.
 clear_fac:
         lda #0

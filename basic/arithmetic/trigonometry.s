@@ -1,6 +1,6 @@
 ; SIN, COS, TAN and ATN. Everything here clobbers ARG, A, X and Y.
 
-.section
+.section at $E264
 ; FAC = COS(FAC).
 cos_function:
         `call_with add_packed, constant_half_pi
@@ -50,7 +50,7 @@ _cosine:
         jsr sine_of_turns
         `jump_with divide_packed, held_operand
 
-.section
+.section at $E30E
 ; FAC = ATN(FAC). The series holds below 1; beyond that, the angle is a right angle less that of the reciprocal.
 atn_function:
         bit fac_sign

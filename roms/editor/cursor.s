@@ -233,7 +233,7 @@ _flip:
     jmp store_cell
 
 ; Put screen code A in colour X under the cursor, and have the next blink come soon. Clobbers A, Y.
-.section
+.section at $ea13
 put_cell:
     pha
     lda #2

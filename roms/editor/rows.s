@@ -39,7 +39,7 @@ _found:
     jmp point_at_row
 
 ; Make every row a logical line of its own, blank and in the text colour, and home the cursor. Clobbers A, X, Y.
-.section
+.section at $e544
 clear_screen:
     lda screen_page
     ora #starts_line

@@ -175,7 +175,7 @@ _refuse:
     jmp report_io_error
 
 ; Print SEARCHING FOR and the file's name, if progress messages are on. Clobbers A, Y.
-.section
+.section at $f5af
 announce_search:
     ldy #searching_text-kernal_messages
     jsr print_progress

@@ -90,7 +90,7 @@ _nothing_held:
     jmp send_under_atn
 
 ; SECOND: send secondary address A to a listener, and release ATN. Clobbers A.
-.section
+.section at $edb9
 send_listen_secondary:
     sta held_byte
     jsr send_under_atn
@@ -126,7 +126,7 @@ _taken:
 
 ; CIOUT: write byte A to the listeners. Keeps A and clears C.
 ; Each byte is held back until the next comes, because the last one has to be sent differently.
-.section
+.section at $eddd
 bus_write:
     bit byte_is_held
     bmi _send_previous
@@ -247,7 +247,7 @@ _done:
     rts
 
 ; ACPTR: receive a byte from the talker into A, with N and Z to match, and clear C.
-.section
+.section at $ee13
 bus_receive:
     sei
     txa

@@ -1,18 +1,15 @@
 """The table of entry points in the docs is the ROM map."""
 
 import re
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-
-
-def rows_of_map():
-    lines = (line for path in ROOT.glob("roms/map/*.txt") for line in path.read_text("utf-8").splitlines())
-    entries = (line.split(None, 2) for line in lines if line.startswith("$"))
-    rows = ((address, words.replace("$", r"\$")) for address, _, words in entries)  # or Markdown sees formulas
-    return [f"| `{address}` | {int(address[1:], 16)} | {words} |" for address, words in rows]
+from builder.entry_table import PAGE, ROOT, updated_page
+from builder.link import read_map
 
 
-def test_every_entry_point_is_documented_in_the_maps_words():
-    page = (ROOT / "docs" / "compatibility.md").read_text("utf-8")
-    assert sorted(re.findall(r"^\| `\$[0-9A-F]{4}` \|.*", page, re.MULTILINE)) == sorted(rows_of_map())
+def test_the_page_is_up_to_date():
+    assert PAGE.read_text("utf-8") == updated_page(), "run python -m builder.entry_table"
+
+
+def test_the_page_has_each_entry_point_once():
+    listed = re.findall(r"^\| `\$([0-9A-F]{4})` \|", PAGE.read_text("utf-8"), re.MULTILINE)
+    assert sorted(int(address, 16) for address in listed) == sorted(read_map(ROOT))
