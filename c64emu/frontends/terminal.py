@@ -1,5 +1,6 @@
 """The text screen in a terminal, in colour, with the C64's graphics as Unicode."""
 
+import errno
 import re
 import sys
 import time
@@ -211,6 +212,9 @@ def run_terminal(session: Session, watch: bool) -> None:
     try:
         with term.fullscreen(), term.hidden_cursor(), term.raw(), term.bracketed_paste(timeout=0.2):
             player.play(keys.take, display.draw)
+    except OSError as error:
+        if error.errno != errno.EIO:  # which only says that the terminal has been closed
+            raise
     finally:
         for text in dict.fromkeys(reports):  # the screen that showed them has gone
             print(f"c64emu: {text}", file=sys.stderr)

@@ -97,10 +97,10 @@ def test_warp_answers_keys_and_slows_down_for_one_that_is_held(open_window):
     window.wait(lambda seen: seen.speed.endswith("%") and int(seen.speed[5:-1]) < 120)
 
 
-def test_commands_type_nothing(open_window):
+def test_commands_and_nameless_keys_type_nothing(open_window):
     window = open_window(listing=CODES)
     window.wait_for("GO")
-    window.key("alt+j", "alt+j", "alt+j", "alt+m", "alt+c", "alt+z", "alt+h", "alt+h", "x")
+    window.key("alt+j", "alt+j", "alt+j", "alt+m", "alt+c", "alt+z", "alt+h", "alt+h", f"{CTRL}+93", "x")
     window.wait(lambda seen: codes(seen) == [88])
 
 

@@ -73,7 +73,7 @@ class Keyboard:
         if event:
             self._double_until = time.monotonic() + DOUBLE_PRESS_SECONDS
         is_repeat = not event and self._last_down in self._down and time.monotonic() > self._double_until
-        if is_repeat or not self.player.is_running:
+        if is_repeat or not (text and self.player.is_running):
             return  # the host's own repeating, or text from a key that has been dealt with
         try:
             *first, last = list(typed_keys(text))
@@ -120,7 +120,7 @@ class Keyboard:
         """No text comes with Ctrl. Digits go by their place, because a French keyboard has them under Shift."""
         place = BY_POSITION.get(event.scancode, "")
         try:
-            key = place if place.isdigit() or len(name) > 1 else typed_keys(name)[-1]
+            key = place if place.isdigit() or len(name) != 1 else typed_keys(name)[-1]
         except InputError:
             key = place
         if key:
