@@ -1,14 +1,15 @@
 """The text screen in a terminal, in colour, with the C64's graphics as Unicode."""
 
+from __future__ import annotations
+
 import errno
+import os
 import re
 import sys
 import time
 from functools import cache
 from itertools import groupby
-
-from blessed import Terminal
-from blessed.keyboard import Keystroke
+from typing import TYPE_CHECKING
 
 from c64emu.errors import InputError
 from c64emu.formats.keys import encode_keys
@@ -19,6 +20,12 @@ from c64emu.frontends.session import Session
 from c64emu.machine.picture import PALETTE
 from c64emu.machine.screen import COLUMNS, ROWS
 
+if TYPE_CHECKING:
+    from blessed import Terminal
+    from blessed.keyboard import Keystroke
+
+USUAL_SIZE = 80, 25  # for a terminal that does not know its own
+ANSWER_SECONDS = 0.4  # one that a script drives answers none of blessed's questions
 REVERSE = 0x80
 BORDER_COLUMNS = 4
 COLOR_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
@@ -59,7 +66,7 @@ class Display:
         if time.perf_counter() - self._drawn_at < DRAW_SECONDS:
             return
         term, self._drawn_at = self.term, time.perf_counter()
-        size = term.width, term.height
+        size = term.width or USUAL_SIZE[0], term.height or USUAL_SIZE[1]
         lines = self._compose(*size)
         old = self._lines if size == self._size else []
         changes = "".join(
@@ -204,13 +211,16 @@ def split_modifiers(name: str) -> tuple[list[str], str]:
 
 
 def run_terminal(session: Session, watch: bool) -> None:
+    os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", str(ANSWER_SECONDS))  # read on import
+    from blessed import Terminal
+
     term, reports = Terminal(), list[str]()
     player = Player(session, watch, reports.append)
     display = Display(term, player)
     keys = Keys(term, player, display)
     player.commands.insert(-1, Command("h", "Help", keys.toggle_help, "f12"))
     try:
-        with term.fullscreen(), term.hidden_cursor(), term.raw(), term.bracketed_paste(timeout=0.2):
+        with term.fullscreen(), term.hidden_cursor(), term.raw(), term.bracketed_paste(timeout=ANSWER_SECONDS):
             player.play(keys.take, display.draw)
     except OSError as error:
         if error.errno != errno.EIO:  # which only says that the terminal has been closed

@@ -146,3 +146,10 @@ def test_text_stays_readable_with_eight_colours(open_terminal):
         ("white", "black"),
         ("cyan", "black"),
     ]
+
+
+def test_a_terminal_that_has_no_size_and_answers_nothing(open_terminal):
+    terminal = open_terminal('10 print "hello"', "--terminal")
+    termios.tcsetwinsize(terminal.theirs, (0, 0))
+    terminal.screen.write_process_input = lambda answer: None
+    terminal.wait_for("HELLO")
