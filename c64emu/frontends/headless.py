@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from c64emu.core.signals import KEY_COUNT
 from c64emu.errors import C64Error, C64Warning, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.listing import program_lines
@@ -15,7 +14,6 @@ from c64emu.frontends.session import Session
 from c64emu.frontends.streams import Answers, Console
 from c64emu.inspect.ending import Ending
 from c64emu.machine import C64
-from c64emu.machine.cells import CURSOR_HIDDEN, KEY_BUFFER
 
 TICK_SECONDS = 0.5  # text is held for at least so long, which is more than BASIC takes to print an error and READY
 PACE_SECONDS = 0.05
@@ -96,7 +94,7 @@ class HeadlessRun:
                 continue
             if self.session.program and c64.basic.ending:
                 return
-            editing = not c64.memory[CURSOR_HIDDEN]
+            editing = c64.screen.cursor_on
             if editing and not answers.open and answers.last and not answers.last.endswith("\n"):
                 answers.type("\n")  # the last line of stdin lacked its own
             elif not answers.has_more() and (seconds := self.seconds_to_next_change()):
@@ -165,13 +163,12 @@ class HeadlessRun:
             self.has_ended = True
             if self.answers.count:  # what is left of stdin must not be run as commands
                 self.c64.cancel_keys()
-                self.c64.memory[KEY_COUNT] = 0
+                self.c64.drop_unread_keys()
             self.answers.open, self.answers.last = False, ""
 
     def types_a_command(self) -> bool:
         """Whether the program has put keys in the buffer for READY. It may also have left ours there unread."""
-        memory = self.c64.memory
-        keys, ours = memory[KEY_BUFFER : KEY_BUFFER + memory[KEY_COUNT]], self.answers.last or self.session.keys
+        keys, ours = self.c64.unread_keys, self.answers.last or self.session.keys
         return bool(keys) and not (keys.strip(b"\r") and keys in encode_keys(ours, self.c64.screen.lower_case))
 
     def warn(self, message: str) -> None:

@@ -8,17 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from c64emu.catalogue import Found, find_program, is_image, own_disk, read_found
-from c64emu.core.signals import CURRENT_KEY, LAST_KEY
 from c64emu.drive import Disk
 from c64emu.errors import InputError
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.program import Program
 from c64emu.machine import C64
-from c64emu.machine.matrix import NO_KEY, chord_of_code
+from c64emu.machine.matrix import chord_of_code
 
 NO_PROGRAM = Found(Path(), "ready", catalogued=True)  # has a disk of its own, so that SAVE at READY lasts too
-# A file that loads over the top of the stack or over a vector starts by itself.
-AUTOSTART_CELLS = (0x01F8, 0x0303, 0x0305, 0x0309, 0x0315, 0x0325, 0x0327, 0x0329, 0x032D)
 FIRST_FREE_PAGE = 0x0800
 
 
@@ -59,24 +56,6 @@ def check_keys(text: str) -> str:
     for code in encode_keys(keys):
         chord_of_code(code)
     return keys
-
-
-def start_command(program: Program, address: int | None) -> str:
-    """What a person would type to start it."""
-    if address is not None:
-        return f"sys{address}"
-    if program.is_basic:
-        return "run"
-    loaded = range(program.address, program.address + len(program.body))
-    return "" if any(cell in loaded for cell in AUTOSTART_CELLS) else f"sys{program.address}"
-
-
-def start_program(c64: C64, program: Program, address: int | None = None) -> None:
-    """The command is typed before the program is loaded, which may replace the interrupt handler that reads keys."""
-    c64.type(start_command(program, address))
-    c64.load(program)
-    c64.type("\n")
-    c64.ram[LAST_KEY] = c64.ram[CURRENT_KEY] = NO_KEY  # or a quick PEEK(197) would take the RETURN for its own
 
 
 class Session:
@@ -187,5 +166,5 @@ class Session:
         c64, timeout = self.c64, self.options.timeout
         self._found, self._file, self._stamp = found, file, file_stamp(found.path)
         if self.program:
-            start_program(c64, self.program, self.options.sys)
+            c64.start(self.program, self.options.sys)
         self.deadline = None if timeout is None or timeout == math.inf else c64.cycles + round(timeout * c64.model.hz)

@@ -6,16 +6,17 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from c64emu.core.signals import FOUND_NO_KEY, READ_HELD_KEY, READ_KEY_BUFFER
+from c64emu.core.signals import FOUND_NO_KEY, KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
 from c64emu.drive.peripherals import Peripherals
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, read_program
+from c64emu.machine.cells import KEY_BUFFER
 from c64emu.machine.controls import release_all, set_held, set_joystick
 from c64emu.machine.engine import Engine, Steps, Task, Wait
 from c64emu.machine.fingers import Fingers, Stroke
 from c64emu.machine.idle import IdleWatch
-from c64emu.machine.loader import load_program
+from c64emu.machine.loader import forget_last_key, load_program, start_command
 from c64emu.machine.memory import Memory, Ram
 from c64emu.machine.models import Model, find_model
 from c64emu.machine.roms import RomSet, find_roms
@@ -113,6 +114,14 @@ class C64:
         if program.is_basic:
             self.program = program
 
+    def start(self, path: PathLike | Program, address: int | None = None, dialect: str | None = None) -> None:
+        """Load a program and start it as a person would: with RUN, or with SYS to machine code or to `address`."""
+        program = path if isinstance(path, Program) else read_program(path, dialect)
+        self.type(start_command(program, address))  # first, as the program may load over the keyboard's handler
+        self.load(program)
+        self.type("\n")
+        forget_last_key(self._engine)
+
     def insert(self, disk: "PathLike | Disk | None", device: int = 8, write_protect: bool = False) -> None:
         """Change the disk in a drive."""
         self._engine.peripherals.insert(disk, device, write_protect)
@@ -165,8 +174,7 @@ class C64:
 
     def wait_idle(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until no key is pending and the guest does nothing but wait for one."""
-        deadline = self._engine.after(timeout)
-        if not (self._finish_typing(deadline) and IdleWatch(self._engine, self.screen).wait(deadline)):
+        if not self._after_typing(lambda deadline: IdleWatch(self._engine, self.screen).wait(deadline), timeout):
             raise self._timeout(f"the program was still busy after {timeout:g} emulated seconds")
 
     def wait_for(self, text: str, timeout: float = DEFAULT_TIMEOUT) -> None:
@@ -194,9 +202,16 @@ class C64:
 
     def wait_key_wanted(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until the guest has taken every key and looks for another, even if it goes on animating."""
-        deadline = self._engine.after(timeout)
-        if not (self._finish_typing(deadline) and self._engine.advance(deadline, KEY_WANTED) & KEY_WANTED):
+        if not self._after_typing(lambda deadline: self._engine.advance(deadline, KEY_WANTED) & KEY_WANTED, timeout):
             raise self._timeout(f"the program had not looked for a key after {timeout:g} emulated seconds")
+
+    def _after_typing(self, wait: Callable[[int], object], timeout: float) -> bool:
+        """Type what is queued, and then wait. If a key is queued meanwhile, do both again."""
+        deadline = self._engine.after(timeout)
+        while self._finish_typing(deadline) and wait(deadline):
+            if not self.pending_keys:
+                return True
+        return False
 
     def every(self, seconds: float, action: Callable[[], object]) -> Task:
         """Call `action` at this interval of emulated time, whatever runs the machine, until `.cancel()`."""
@@ -246,6 +261,14 @@ class C64:
     def pending_keys(self) -> int:
         """How many queued keys are still to be typed."""
         return len(self._typist.queue)
+
+    @property
+    def unread_keys(self) -> bytes:
+        """The PETSCII in the guest's own key buffer."""
+        return self.ram[KEY_BUFFER : KEY_BUFFER + self.ram[KEY_COUNT]]
+
+    def drop_unread_keys(self) -> None:
+        self.ram[KEY_COUNT] = 0
 
     def on_key_wanted(self, action: Callable[[], object]) -> ExitStack:
         """Call `action` soon after the guest has looked for a key with none queued, until the result is closed."""

@@ -42,6 +42,8 @@ class IdleWatch:
         """Run until the guest is idle, which gives True, or until the deadline."""
         engine = self.engine
         began = engine.now
+        if self.editor_waits():
+            return True
         while engine.now < deadline:
             if not engine.advance(deadline, LOOKS) & LOOKS:
                 return False

@@ -1,13 +1,16 @@
-"""Puts a program into memory as LOAD leaves it."""
+"""Puts a program into memory as LOAD leaves it, and knows how it is started."""
 
+from c64emu.core.signals import CURRENT_KEY, LAST_KEY, RAM_SIZE
 from c64emu.errors import InputError
 from c64emu.formats.lines import relink
 from c64emu.formats.program import Program
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine
+from c64emu.machine.matrix import NO_KEY
 
-RAM_END = 0x10000
 DISK_DEVICE = 8
+# A file that loads over the top of the stack or over a vector starts by itself.
+AUTOSTART_CELLS = (0x01F8, 0x0303, 0x0305, 0x0309, 0x0315, 0x0325, 0x0327, 0x0329, 0x032D)
 
 
 def load_program(engine: Engine, program: Program) -> None:
@@ -16,7 +19,7 @@ def load_program(engine: Engine, program: Program) -> None:
     if program.is_basic:
         start = engine.word(cells.PROGRAM_START)
     end = start + len(body)
-    if end > RAM_END:
+    if end > RAM_SIZE:
         raise InputError(f"{program.name} does not fit: its {len(body):,} bytes from ${start:04X} run past $FFFF")
     engine.memory[start:end] = relink(body, program.address, start) if program.is_basic else body
     if program.is_basic:
@@ -28,3 +31,18 @@ def load_program(engine: Engine, program: Program) -> None:
     engine.set_word(cells.LOAD_END, end)
     engine.memory[cells.DEVICE] = DISK_DEVICE
     engine.peripherals.clear_status()
+
+
+def start_command(program: Program, address: int | None) -> str:
+    """What a person would type to start it."""
+    if address is not None:
+        return f"sys{address}"
+    if program.is_basic:
+        return "run"
+    loaded = range(program.address, program.address + len(program.body))
+    return "" if any(cell in loaded for cell in AUTOSTART_CELLS) else f"sys{program.address}"
+
+
+def forget_last_key(engine: Engine) -> None:
+    """Or a quick PEEK(197) would take the RETURN that started the program for its own."""
+    engine.memory[LAST_KEY] = engine.memory[CURRENT_KEY] = NO_KEY

@@ -72,6 +72,11 @@ class Screen(Camera):
         return self._engine.bus.vic.registers[BACKGROUND_COLOR] & 15
 
     @property
+    def cursor_on(self) -> bool:
+        """Whether the cursor blinks, as it does at READY and in INPUT."""
+        return not self._engine.memory[cells.CURSOR_HIDDEN]
+
+    @property
     def cursor_row(self) -> int:
         return int(self._engine.memory[cells.CURSOR_ROW])
 

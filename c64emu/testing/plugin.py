@@ -32,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def new_c64(request: pytest.FixtureRequest) -> Iterator[Callable[..., "C64"]]:
     """Makes machines, with the arguments of C64, and closes them after the test. A `program` is loaded and run."""
     from c64emu.catalogue import find_program, read_found
-    from c64emu.frontends.session import scratch_disk, start_program
+    from c64emu.frontends.session import scratch_disk
     from c64emu.machine import C64
 
     roms = request.config.getoption("--c64-roms")
@@ -50,7 +50,7 @@ def new_c64(request: pytest.FixtureRequest) -> Iterator[Callable[..., "C64"]]:
         )
         machines.append(machine)
         if found:
-            start_program(machine, read_found(found))
+            machine.start(read_found(found))
         return machine
 
     with ExitStack() as closing:

@@ -79,6 +79,43 @@ def test_keys_typed_when_asked_outlast_a_flush(roms):
     assert c64.pending_keys == 0
 
 
+FLUSHES = {
+    "a counted loop": '10 for i=1 to 20:get a$:next\n20 get a$:if a$="" then 20',
+    "a look, then a POKE": '10 get a$:if a$<>"" then 10\n15 for t=1 to 99:next:poke 198,0:wait 198,1:get a$',
+    "a POKE before each look": '10 poke 198,0:get a$:if a$="" then 10',
+    "a POKE after each look": "10 get a$:poke 198,0:for t=1 to 50:next",
+}
+
+
+@pytest.mark.parametrize("name", FLUSHES)
+def test_no_way_of_emptying_the_buffer_loses_a_key_typed_when_asked(roms, name):
+    c64 = started(f"{FLUSHES[name]}\n30 k$=k$+a$:goto 10", roms=roms)
+    c64.queue_keys("the quick brown foxx" * 5, when_asked=True)
+    c64.wait_idle()
+    assert c64.basic["k$"] == "THE QUICK BROWN FOXX" * 5
+
+
+def test_a_key_that_is_noticed_and_then_dropped_is_not_typed_again(roms):
+    c64 = started("10 wait 198,1:poke 198,0:n=n+1:goto 10", roms=roms)
+    c64.queue_keys("a" * 100, when_asked=True)
+    c64.wait_idle()
+    assert c64.basic["n"] == 100
+
+
+def test_type_does_not_wait_for_an_asked_key_to_be_read(roms):
+    c64 = started("10 get a$\n20 goto 20", roms=roms)
+    c64.queue_keys("a", when_asked=True)
+    c64.run(seconds=1)
+    c64.type("b", timeout=1)
+    assert c64.unread_keys == b"AB"
+
+
+def test_run_stop_needs_no_room_in_the_buffer(roms):
+    c64 = started("10 goto 10", roms=roms)
+    c64.type("a" * 10 + "{stop}", timeout=5)
+    c64.wait_for("break in 10", timeout=1)
+
+
 @pytest.mark.parametrize("how", [lambda c64: c64.type("{stop}"), lambda c64: c64.press("run/stop")])
 def test_run_stop_breaks(roms, how):
     c64 = started("10 a=2^.3:goto 10", roms=roms)
