@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from c64emu.drive import Disk
 from c64emu.errors import InputError
 from c64emu.formats.program import Program, read_program
 
@@ -121,10 +122,13 @@ def is_image(path: Path) -> bool:
 def read_found(found: Found, member: str | None = None, dialect: str | None = None) -> Program:
     """The program in a file. In a disk image or a tape archive that is the one named `member`, or the first."""
     if is_image(found.path):
-        from c64emu.drive import Disk
-
         return Disk(found.path).program(member)
     return read_program(found.path, dialect, member)
+
+
+def scratch_disk(found: Found) -> Disk:
+    """A disk in memory that starts with the files that the program expects."""
+    return Disk(found.path).copy() if is_image(found.path) else Disk.in_memory(found.files)
 
 
 def own_disk(found: Found) -> Path:

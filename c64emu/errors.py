@@ -1,5 +1,7 @@
 """The errors that c64emu raises on purpose. Each message is fit to show to a user as it is."""
 
+DEFAULT_TIMEOUT = 600.0  # emulated seconds, after which a wait raises Timeout
+
 
 class C64Error(Exception):
     """The base of them all."""

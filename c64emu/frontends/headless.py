@@ -95,7 +95,7 @@ class HeadlessRun:
             if self.session.program and c64.basic.ending:
                 return
             editing = c64.screen.cursor_on
-            if editing and not answers.open and answers.last and not answers.last.endswith("\n"):
+            if editing and not answers.open and answers.last and not answers.last.endswith(("\n", "\r")):
                 answers.type("\n")  # the last line of stdin lacked its own
             elif not answers.has_more() and (seconds := self.seconds_to_next_change()):
                 c64.run(min(seconds, self.session.seconds_left))

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from c64emu.errors import Failed, InputError, Timeout
+from c64emu.errors import DEFAULT_TIMEOUT, Failed, InputError, Timeout
 from c64emu.formats.document import decode
 from c64emu.frontends.session import Session, check_keys
-from c64emu.machine.c64 import DEFAULT_TIMEOUT
 from c64emu.machine.controls import is_restore, joystick_lines
 from c64emu.machine.matrix import MODIFIERS, STOP, chord_of_name
 from c64emu.testing.expectations import expect, settle

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from c64emu.catalogue import Found, find_program, is_image, own_disk, read_found
+from c64emu.catalogue import Found, find_program, is_image, own_disk, read_found, scratch_disk
 from c64emu.drive import Disk
 from c64emu.errors import InputError
 from c64emu.formats.keys import encode_keys
@@ -43,11 +43,6 @@ def file_stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return (status.st_mtime_ns, status.st_size) if status.st_size else None
-
-
-def scratch_disk(found: Found) -> Disk:
-    """A disk in memory that starts with the files that the program expects."""
-    return Disk(found.path).copy() if is_image(found.path) else Disk.in_memory(found.files)
 
 
 def check_keys(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
 from c64emu.core.watch import DIRECT_MODE
-from c64emu.errors import InputError
+from c64emu.errors import DEFAULT_TIMEOUT, InputError
 from c64emu.formats.listing import line_text
 from c64emu.inspect.ending import Ending, read_ending
 from c64emu.inspect.flow import Flow
@@ -14,8 +14,7 @@ from c64emu.inspect.stack import For, Gosub, read_stack
 from c64emu.inspect.text import ProgramText, Statement
 from c64emu.inspect.trace import Trace
 from c64emu.inspect.variables import Variables
-from c64emu.machine.c64 import DEFAULT_TIMEOUT
-from c64emu.machine.cells import CURSOR_HIDDEN
+from c64emu.machine.cells import MESSAGE_MODE
 from c64emu.machine.engine import Engine
 from c64emu.machine.screen import Screen
 
@@ -33,6 +32,7 @@ class Basic(Mapping[str, Any]):
 
     def __init__(self, engine: Engine, screen: Screen) -> None:
         self._engine = engine
+        self._screen = screen
         self._variables = Variables(engine, screen)
         self._flow = Flow(engine)
 
@@ -83,13 +83,13 @@ class Basic(Mapping[str, Any]):
     @property
     def ending(self) -> Ending | None:
         """How the last program or command ended, with any error. None once another has been entered."""
-        return read_ending(self._engine)
+        has_ended = self._engine.memory[MESSAGE_MODE] & 0x80  # a program may print READY too
+        return read_ending(self._engine) if has_ended else None
 
     @property
     def at_ready(self) -> bool:
-        """Whether it has printed READY and waits for a command, with no key in the buffer."""
-        memory = self._engine.memory
-        return not memory[KEY_COUNT] and not memory[CURSOR_HIDDEN] and self.ending is not None
+        """Whether it waits for a command, with no key in the buffer."""
+        return self._screen.cursor_on and not self._engine.memory[KEY_COUNT] and self.line is None
 
     def on_ready(self, action: Callable[[Ending], object]) -> ExitStack:
         """Call `action` each time that BASIC is about to read a command, until the result is closed."""

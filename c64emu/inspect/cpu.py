@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from c64emu.core.control import STACK
 from c64emu.core.signals import BREAKPOINT, RAM_SIZE, TRAP_BREAK
-from c64emu.errors import Breakpoint, InputError, Timeout
+from c64emu.errors import DEFAULT_TIMEOUT, Breakpoint, InputError, Timeout
 from c64emu.inspect.disassembly import Disassembled, disassemble
-from c64emu.machine.c64 import DEFAULT_TIMEOUT
 from c64emu.machine.engine import Engine
 
 FLAGS = "nv-bdizc"

@@ -4,6 +4,7 @@ import math
 import struct
 from typing import NamedTuple
 
+from c64emu.core.control import STACK
 from c64emu.core.watch import DIRECT_MODE
 from c64emu.formats.keywords import TOKENS
 from c64emu.inspect.floats import unpack_float
@@ -11,7 +12,6 @@ from c64emu.inspect.text import ProgramText
 from c64emu.inspect.variables import stored_name
 from c64emu.machine.engine import Engine
 
-STACK_PAGE = 0x100
 INPUT_PAGE = 0x200  # holds a command in direct mode
 GOSUB_FRAME = struct.Struct("<BHH")  # the token, the line, the text pointer
 # The token, the variable's address, the step's size and sign, the limit, the line, the text pointer high byte first.
@@ -33,7 +33,7 @@ class For(NamedTuple):
 def read_stack(engine: Engine) -> list[Gosub | For]:
     """The outermost first. In mid-statement other things lie on the stack, so a frame must point into its own line."""
     memory, program = engine.memory, ProgramText(engine)
-    stack = bytes(memory[STACK_PAGE + engine.bus.s + 1 : STACK_PAGE + 0x100])
+    stack = bytes(memory[STACK + engine.bus.s + 1 : STACK + 0x100])
 
     def is_real(line: int, text: int) -> bool:
         return text & 0xFF00 == INPUT_PAGE if line >= DIRECT_MODE else program.line_at(text) == line

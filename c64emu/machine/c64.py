@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from c64emu.core.signals import FOUND_NO_KEY, KEY_COUNT, READ_HELD_KEY, READ_KEY_BUFFER
 from c64emu.drive.peripherals import Peripherals
-from c64emu.errors import Halted, InputError, Timeout
+from c64emu.errors import DEFAULT_TIMEOUT, Halted, InputError, Timeout
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, read_program
 from c64emu.machine.cells import KEY_BUFFER
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from c64emu.inspect.cpu import Cpu
 
 PathLike = str | os.PathLike[str]
-DEFAULT_TIMEOUT = 600.0  # emulated seconds, as all timeouts are
 BOOT_SECONDS = 10
 KEY_WANTED = FOUND_NO_KEY | READ_HELD_KEY
 LOOK_SECONDS = 0.05  # how often `wait_for` reads the screen

@@ -9,9 +9,8 @@ from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from c64emu.core.signals import KEY_COUNT, KEYS_SCANNED, LAST_KEY, READ_HELD_KEY, READ_KEY_BUFFER, READ_MATRIX
+from c64emu.core.signals import KEYS_SCANNED, LAST_KEY, READ_HELD_KEY, READ_KEY_BUFFER, READ_MATRIX
 from c64emu.formats.keys import encode_keys
-from c64emu.machine import cells
 from c64emu.machine.engine import Engine, Steps, Task, Wait
 from c64emu.machine.matrix import MODIFIERS, STOP, Chord, chord_of_code, chord_of_name, switches
 from c64emu.machine.typist import END_OF_SCAN, SCANS_IF_HIDDEN, Typist
@@ -79,12 +78,11 @@ class Fingers:
 
     @property
     def in_game(self) -> bool:
-        return self.engine.now < self.game_until and bool(self.engine.memory[cells.CURSOR_HIDDEN])
+        return self.engine.now < self.game_until and not self.typist.screen.cursor_on
 
     def may_strike(self) -> bool:
-        memory, pasted = self.engine.memory, self.typist.queue
-        has_room = memory[KEY_COUNT] < max(memory[cells.KEY_BUFFER_SIZE], 1)
-        return self.in_game or (has_room and (not pasted or pasted[0].when_asked))
+        pasted = self.typist.queue
+        return self.in_game or (self.typist.has_room() and (not pasted or pasted[0].when_asked))
 
     def steps(self) -> Steps:
         while self.queue or self.struck:

@@ -56,7 +56,7 @@ class IdleWatch:
         engine = self.engine
         return all(
             not engine.memory[KEY_COUNT]
-            and not engine.memory[cells.CURSOR_HIDDEN]
+            and self.screen.cursor_on
             and engine.advance(engine.now + EDITOR_LOOP_CYCLES, READ_KEY_BUFFER) & READ_KEY_BUFFER
             for _ in range(EDITOR_TURNS)
         )

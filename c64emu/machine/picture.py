@@ -97,8 +97,13 @@ class Camera:
         image.convert("RGB").save(file, "PNG")
         return file.getvalue()
 
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture as a PNG file."""
+        if Path(path).suffix.lower() not in (".png", ""):
+            raise InputError(f"the picture is a PNG, so it cannot be called {Path(path).name}")
         try:
             write_atomically(Path(path), self.png())
         except StorageError as error:

@@ -100,7 +100,7 @@ class Screen(Camera):
         memory, vic = engine.memory, engine.bus.vic
         codes, colors = bytearray(memory[start : start + 1024]), bytearray(memory[COLOR_AT : COLOR_AT + CELLS])
         cursor = engine.word(cells.ROW_POINTER) + memory[cells.CURSOR_COLUMN] - start
-        if not memory[cells.CURSOR_HIDDEN] and 0 <= cursor < CELLS:
+        if self.cursor_on and 0 <= cursor < CELLS:
             codes[cursor] &= 0x7F
             colors[cursor] = 0
         registers = self._steady_registers()

@@ -86,10 +86,13 @@ class Typist:
     def is_held(self, key: int) -> bool:
         return bool(self.engine.bus.keyboard.held_down[key >> 3] >> (key & 7) & 1)
 
+    def has_room(self) -> bool:
+        memory = self.engine.memory
+        return memory[KEY_COUNT] < max(memory[cells.KEY_BUFFER_SIZE], 1)
+
     def until_room(self, key: Key) -> Generator[Wait, int, int]:
         """Wait for room in the buffer, unless the guest reads its keys in another way and so never makes any."""
-        memory = self.engine.memory
-        while memory[KEY_COUNT] >= max(memory[cells.KEY_BUFFER_SIZE], 1):
+        while not self.has_room():
             seen = yield Wait(self.engine.after(PATIENCE_SECONDS), READ_KEY_BUFFER)
             if seen & (READ_HELD_KEY | READ_KEY_BUFFER) == READ_HELD_KEY:
                 return READ_HELD_KEY
@@ -120,7 +123,7 @@ class Typist:
 
     def may_be_flushing(self) -> Generator[Wait, int, bool]:
         """Whether the program looks again at once, as it does to empty the buffer."""
-        if not self.engine.memory[cells.CURSOR_HIDDEN]:
+        if self.screen.cursor_on:
             return False
         seen = yield Wait(self.engine.after(TIGHT_SECONDS), READ_KEY_BUFFER)
         return bool(seen & READ_KEY_BUFFER)

@@ -6,20 +6,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from c64emu.errors import Timeout
-from c64emu.testing.reports import difference, framed
+from c64emu.errors import DEFAULT_TIMEOUT, Timeout
+from c64emu.testing.reports import WIDTH, difference, framed
 
 if TYPE_CHECKING:
     from c64emu.machine import C64
 
 __tracebackhide__ = True  # pytest shows the failure in the test, not in here
 
-TIMEOUT = 600.0
 PRECISION = 1e-8  # BASIC's numbers have nine digits
 TAIL_LINES = 20
 
 
-def expect(c64: "C64", timeout: float = TIMEOUT) -> "Expectation":
+def expect(c64: "C64", timeout: float = DEFAULT_TIMEOUT) -> "Expectation":
     """Each expectation gives the machine up to `timeout` emulated seconds to meet it. With 0, it is checked at once."""
     return Expectation(c64, timeout)
 
@@ -58,7 +57,7 @@ class Expectation:
         def shows() -> bool:
             if row is None and column is None:
                 return text in screen
-            lines = [line.upper().ljust(40) for line in screen.text.split("\n")]
+            lines = [line.upper().ljust(WIDTH) for line in screen.text.split("\n")]
             lines = lines if row is None else [lines[row]]
             return any(
                 text.upper() in line if column is None else line.startswith(text.upper(), column) for line in lines
@@ -103,10 +102,11 @@ class Expectation:
 
     def to_end(self, error: str | None = None) -> None:
         """The program comes back to READY, without an error or with the one that is named, such as "syntax"."""
-        c64, wanted = self._c64, f"with ?{error.upper()} ERROR" if error else "without an error"
+        name = error.upper().strip("? ").removesuffix("ERROR").rstrip() if error else None
+        c64, wanted = self._c64, f"with ?{name} ERROR" if error else "without an error"
         if not self._comes_true(lambda: c64.basic.at_ready and not c64.pending_keys):
             raise self._failure(f"expected the program to end {wanted}, but it is still running")
-        if (c64.basic.ending and c64.basic.ending.error) != (error and error.upper()):
+        if (c64.basic.ending and c64.basic.ending.error) != name:
             raise self._failure(f"expected the program to end {wanted}")
 
     def _comes_true(self, condition: Callable[[], object], settled: bool = False) -> bool:

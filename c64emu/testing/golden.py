@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from c64emu.errors import DEFAULT_TIMEOUT, InputError
 from c64emu.storage import write_atomically
-from c64emu.testing.expectations import TIMEOUT, describe, settle
+from c64emu.testing.expectations import describe, settle
 from c64emu.testing.reports import difference
 
 if TYPE_CHECKING:
@@ -36,17 +37,20 @@ class Golden:
         self.update = update
         self.failures = failures
         self.unnamed = 0
+        self.compared: set[Path] = set()
 
-    def __call__(self, c64: "C64", name: str | None = None, timeout: float = TIMEOUT) -> None:
+    def __call__(self, c64: "C64", name: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Once the program looks for a key, compare its text or, if the name ends in .png, its pixels."""
         settle(c64, timeout)
         path = self._path(name)
-        is_picture = path.suffix == ".png"
-        compare = self._compare_picture if is_picture else self._compare_text
-        fault = compare(c64, path) if path.exists() else "there is no golden screen yet"
+        fault, is_again = self._compare(c64, path), path in self.compared
+        self.compared.add(path)
+        if fault and self.update and is_again:
+            raise InputError(f"this test has two different screens called {name!r}; give each its own name")
         if fault and self.update:
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, c64.screen.png() if is_picture else f"{c64.screen.text.rstrip()}\n".encode())
+            text = f"{c64.screen.text.rstrip()}\n"
+            write_atomically(path, c64.screen.png() if path.suffix == ".png" else text.encode())
         elif fault:
             advice = f"If the screen is right, run pytest {UPDATE_OPTION} to keep it as {path}"
             raise AssertionError(f"{fault}\n{describe(c64)}\n{advice}")
@@ -58,6 +62,15 @@ class Golden:
             self.unnamed += 1
             label = str(self.unnamed) if self.unnamed > 1 else ""
         return self.folder / (file_name(f"{self.test}.{label}" if label else self.test) + suffix)
+
+    def _compare(self, c64: "C64", path: Path) -> str | None:
+        """What is wrong, if anything."""
+        if not path.exists():
+            return "there is no golden screen yet"
+        try:
+            return self._compare_picture(c64, path) if path.suffix == ".png" else self._compare_text(c64, path)
+        except (OSError, UnicodeError) as error:
+            return f"cannot read the golden screen: {error}"
 
     def _compare_text(self, c64: "C64", path: Path) -> str | None:
         wanted = "\n".join(line.rstrip() for line in path.read_text(encoding="utf-8-sig").rstrip().split("\n"))

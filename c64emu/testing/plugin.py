@@ -31,8 +31,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def new_c64(request: pytest.FixtureRequest) -> Iterator[Callable[..., "C64"]]:
     """Makes machines, with the arguments of C64, and closes them after the test. A `program` is loaded and run."""
-    from c64emu.catalogue import find_program, read_found
-    from c64emu.frontends.session import scratch_disk
+    from c64emu.catalogue import find_program, read_found, scratch_disk
     from c64emu.machine import C64
 
     roms = request.config.getoption("--c64-roms")

@@ -36,8 +36,10 @@ class Study(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (C64Error, OSError) as error:
+        except C64Error as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            raise click.ClickException(f"cannot use {error.filename or 'a file'}: {error.strerror}") from None
 
 
 def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -41,8 +41,10 @@ class Font:
 
 def read_font(name: str) -> Font:
     """One of the drawn fonts, a text file like theirs, or a TrueType or OpenType font by its path or file name."""
-    path = DRAWN / f"{name}.txt" if name.isalpha() and (DRAWN / f"{name}.txt").exists() else Path(name)
-    font = Font(path.stem, _read_drawn(path) if path.suffix.lower() == ".txt" else _read_outlines(name))
+    drawn = DRAWN / f"{name.lower()}.txt"
+    path = drawn if name.isalpha() and drawn.exists() else Path(name)
+    label = re.sub(r"^-|[^\w .-]", "_", path.stem)  # no formula to a spreadsheet, or to matplotlib
+    font = Font(label, _read_drawn(path) if path.suffix.lower() == ".txt" else _read_outlines(name))
     pictures = font.pictures()
     if not pictures.any(axis=(1, 2)).all() or len(np.unique(pictures, axis=0)) < DIGITS:
         raise InputError(f"{name} does not have ten different digits at {SIZE} by {SIZE} pixels; choose another font")

@@ -159,3 +159,20 @@ def test_a_closed_machine_is_freed():
 def test_mistakes_are_input_errors(mistake):
     with pytest.raises(InputError):
         mistake()
+
+
+def test_start_runs_basic_and_machine_code(roms, tmp_path):
+    (tmp_path / "p.bas").write_text("10 poke 251,peek(197)")
+    (tmp_path / "m.prg").write_bytes(bytes.fromhex("00c0 e6fb e6fb 60"))
+    c64 = C64(roms=roms)
+    for name, address, expected in (("p.bas", None, 64), ("m.prg", None, 66), ("m.prg", 0xC002, 67)):
+        c64.start(tmp_path / name, address)
+        c64.wait_idle()
+        assert c64.ram[251] == expected
+
+
+def test_a_picture_is_not_saved_over_another_kind_of_file(tmp_path):
+    (disk := tmp_path / "work.d64").write_bytes(b"precious")
+    with pytest.raises(InputError, match="is a PNG"):
+        C64().screen.save(disk)
+    assert disk.read_bytes() == b"precious"

@@ -1,7 +1,7 @@
 import pytest
 from running import started
 
-from c64emu import Timeout
+from c64emu import C64, Timeout
 
 WORK = "5 for t=1 to 3000:next:poke 251,7\n"
 WAITS = {
@@ -88,3 +88,10 @@ def test_every_keeps_time_whatever_runs_the_machine():
     ticking.cancel()
     c64.run(seconds=2)
     assert times == [0.5, 1.0, 1.5, 2.0]
+
+
+def test_ready_is_idle_with_no_time_allowed(roms):
+    c64 = C64(roms=roms)
+    began = c64.cycles
+    c64.wait_idle(timeout=0)
+    assert c64.cycles - began < 400

@@ -107,3 +107,9 @@ def test_the_walker_study_repeats_exactly_and_damages_a_tenth_of_the_dots(shared
 def test_the_walker_study_refuses_another_program(tmp_path):
     (path := tmp_path / "other.bas").write_text("10 get a$: goto 10\n")
     assert "is it his listing?" in command(walker, path, "-o", tmp_path).output
+
+
+def test_a_fonts_name_is_no_formula(tmp_path):
+    (font := tmp_path / "=1+$a_{$.txt").write_bytes((DRAWN / "round.txt").read_bytes())
+    command(vision, "--font", font, "--unseen", "Italic", "--variant", "plain", "-o", tmp_path)
+    assert [row["font"] for row in table(tmp_path / "plain" / "scores.csv")] == ["_1__a___", "italic"]

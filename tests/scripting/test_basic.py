@@ -150,3 +150,12 @@ def test_watching_changes_nothing_and_leaves_no_trap(started):
     assert watched.snapshot() == plain.snapshot()
     assert watched._engine.bus.traps == plain._engine.bus.traps
     assert not watched._engine.monitors
+
+
+def test_basic_is_at_ready_after_storing_a_line_but_not_when_a_program_says_so(started):
+    c64 = started('10 print:print "ready.":wait 198,1')
+    c64.wait_idle()
+    assert (c64.basic.line, c64.basic.ending, c64.basic.at_ready) == (10, None, False)
+    c64.type(" 20 rem\n")
+    c64.wait_idle()
+    assert (c64.basic.line, c64.basic.at_ready) == (None, True)

@@ -176,3 +176,13 @@ def test_with_no_program_stdin_is_typed_at_ready(c64emu):
     result = c64emu("run", "--headless", stdin="10 print 2+2\nrun\nprint:print 5\n")
     assert outcome(result) == (0, " 4 \n\n 5 \n", "")
     assert c64emu("run", "--headless", stdin="prnt\n").exit_code == 1
+
+
+def test_a_program_that_prints_ready_has_not_ended(run):
+    result = run('10 print "get":print "ready."\n20 get a$:if a$="" then 20\n30 print a$', stdin="x")
+    assert result.stdout == "GET\nREADY.\nX\n"
+
+
+@pytest.mark.parametrize("answers", ["a\nb\n", "a\r\nb\r\n", "a\rb\r", "a\nb"])
+def test_each_line_of_stdin_is_one_answer(run, answers):
+    assert run("10 input a$:print a$:goto 10", stdin=answers).stdout == "? \nA\n? \nB\n? "

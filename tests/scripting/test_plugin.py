@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from c64emu import InputError
 from c64emu.testing import expect
-from c64emu.testing.golden import file_name
+from c64emu.testing.golden import Golden, file_name
 
 SLOW = (
     '10 dim a(2):for i=1 to 2000:next:a(1)=1/3:n$="bob"\n20 print "gone{clr}{down}  one":print "   two"\n30 wait 198,1'
@@ -118,3 +119,28 @@ def test_golden_file_names_are_safe_and_distinct():
     names = [file_name(name) for name in ("t[a]", "t[A]", "t[../a]", "t[a/]", "t" * 300, "t" * 301)]
     assert len(set(names)) == len(names)
     assert all(len(name) < 120 and name.replace("-", "").isalnum() for name in names)
+
+
+@pytest.mark.parametrize("error", ["syntax", "Syntax error", "?SYNTAX  ERROR"])
+def test_an_error_is_named_in_any_usual_way(started, error):
+    expect(started("10 oops")).to_end(error)
+    with pytest.raises(AssertionError, match=r"to end with \?SYNTAX ERROR"):
+        expect(started("10 print 1/0")).to_end(error)
+
+
+@pytest.mark.parametrize("name", ["s.txt", "s.png"])
+def test_a_damaged_golden_screen_fails_and_can_be_updated(c64, folder, name):
+    (folder / f"t.{name}").write_bytes(b"\xff junk")
+    with pytest.raises(AssertionError, match="cannot read the golden screen"):
+        Golden(folder, "t", False, folder)(c64, name)
+    Golden(folder, "t", True, folder)(c64, name)
+    Golden(folder, "t", False, folder)(c64, name)
+
+
+def test_updating_refuses_two_screens_of_one_name(c64, folder):
+    golden = Golden(folder, "t", True, folder)
+    golden(c64, "s")
+    c64.type("xyz")
+    with pytest.raises(InputError, match="two different screens"):
+        golden(c64, "s")
+    assert "XYZ" not in (folder / "t.s.txt").read_text()
