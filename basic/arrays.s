@@ -13,6 +13,7 @@
 .alias array_mode           $0c     ; lookup_mode as it was for this array
 
 ; Look for the array named in variable_name, then index it or make it. In: item_count subscripts on the stack.
+; Out: as locate_variable, with C clear.
 .section
 search_arrays:
     `spend_y pace_element
@@ -56,7 +57,7 @@ _again:
     ldx #error_redimensioned
     jmp raise_error
 
-; Take item_count subscripts off the stack and find that element of the array at `found`.
+; Take item_count subscripts off the stack and find that element of the array at `found`. Out: as locate_variable.
 .section
 index_array:
     ldy #array_rank_offset

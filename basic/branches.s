@@ -105,8 +105,8 @@ _none:
     ldx #error_return
     jmp raise_error
 
-; IF condition THEN statement, THEN line, or GOTO line. A string condition is not refused: it counts as the
-; length of the last string made.
+; IF condition THEN statement, THEN line, or GOTO line. A string condition is not refused: it counts as
+; whatever is left in FAC's exponent, usually the length of the last string made.
 .section
 if_statement:
     jsr evaluate_next

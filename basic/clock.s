@@ -42,6 +42,7 @@ add_digit_worth:
     rts
 
 ; Make TI$ the value. The count is complemented, so adding a digit's worth takes it off, until that carries.
+; Clobbers A, X and Y.
 .section
 clock_as_string:
     `spend_x pace_clock_text

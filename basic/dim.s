@@ -15,6 +15,7 @@ dim_statement:
 
 ; Make the array named in variable_name at `found`, the end of the arrays, with item_count dimensions. For DIM the
 ; subscripts on the stack are its bounds; otherwise they are then looked up in it.
+; Out: as index_array, but for DIM only C clear.
 .section
 make_array:
     jsr _header_size

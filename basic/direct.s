@@ -7,17 +7,21 @@
 .section at $A474
 ready:
     `print ready_text
+
+; The same without the prompt.
 ready_without_prompt:
     lda #progress_messages
     jsr setmsg
+
+; Take the next command, by way of the vector that extensions take over.
 next_command:
     jmp (command_vector)
 
-; The default of the command vector.
+; The default of the command vector. Does not return.
 read_command:
     jsr read_line
 
-; Act on the line in the input buffer. In: X/Y = the address just before it.
+; Act on the line in the input buffer. In: X/Y = the address just before it. Does not return.
 take_command:
     stx text_pointer
     sty text_pointer+1
@@ -47,7 +51,7 @@ _deleted:
     beq next_command
     jsr insert_line
 
-; Do CLR, relink the program, and take the next command.
+; Do CLR, relink the program, and take the next command. Does not return.
 restart_and_take_command:
     jsr restart_and_relink
     jmp (command_vector)

@@ -82,7 +82,7 @@ ready_text:
 break_text:
     .byte return_code, line_feed_code, "BREAK", 0
 
-; Each of these raises its error and does not return.
+; Each of these four raises its error and does not return.
 .section at $B248
 illegal_quantity:
     ldx #error_illegal_quantity
@@ -107,7 +107,7 @@ out_of_memory:
 raise_error:
     jmp (error_vector)
 
-; Print the message of error X, forget every FOR and GOSUB, and go to READY.
+; Print the message of error X, forget every FOR and GOSUB, and go to READY. Does not return.
 report_error:
     txa
     pha
@@ -120,7 +120,7 @@ report_error:
     lda #<error_text
     ldy #>error_text
 
-; Print the text at A/Y and, in a program, " IN " and the line's number. Then go to READY.
+; Print the text at A/Y and, in a program, " IN " and the line's number. Then go to READY. Does not return.
 report_with_line:
     jsr print_text
     ldx current_line+1
@@ -168,16 +168,18 @@ print_current_line:
     ldx current_line
     jmp print_unsigned
 
-; End a program or a command without an error. Extensions see this through the error vector.
+; End a program or a command without an error. Extensions see this through the error vector. Does not return.
 .section at $E386
 finish:
     ldx #no_error
     jmp (error_vector)
 
-; The default of the error vector. In: X = the error's number, or no_error.
+; The default of the error vector. In: X = the error's number, or no_error. Does not return.
 handle_error:
     txa
     bmi ready_after_vector
     jmp report_error
+
+; The same for no error, whatever X holds.
 ready_after_vector:
     jmp ready

@@ -30,11 +30,13 @@
     pla
 .macend
 
-; Evaluate the expression that starts at the current character, or at the next.
+; Evaluate the expression that starts at the current character.
 ; Out: the value; X = the character after the expression, where the text is; Y = 0.
 .section at $AD9E
 evaluate:
     jsr step_back
+
+; The same from the next character.
 evaluate_next:
     lda #0
 
@@ -43,9 +45,13 @@ evaluate_tighter:
     tsx
     cpx #expression_stack_floor
     bcc _too_deep
+
+; The same without the check of the stack.
 evaluate_right_side:
     pha
     jsr call_operand_vector
+
+; Go on from there after an operand. In: the value; on the stack, how tightly the waiting operator binds.
 look_for_operator:
     `current_character
     tax
@@ -80,6 +86,8 @@ _mismatch:
     jmp type_mismatch
 _too_deep:
     jmp out_of_memory
+
+; Evaluate one operand, by way of the vector that extensions take over. Out: as fetch_operand.
 call_operand_vector:
     jmp (operand_vector)
 
@@ -284,6 +292,8 @@ outcome_bits:
 .section
 evaluate_number:
     jsr step_back
+
+; The same from the next character.
 next_number:
     jsr evaluate_next
 
@@ -301,14 +311,18 @@ require_string:
 _mismatch:
     jmp type_mismatch
 
-; Evaluate an expression from 0 to 255: after a comma, at the current character, or at the next.
-; Out: X = the value; A and the flags from CHRGOT. Clobbers Y.
+; Evaluate an expression from 0 to 255, at the current character.
+; Out: X = the value; A and the flags from CHRGOT; Y = 0.
 .section
 evaluate_byte:
     jsr step_back
     jmp next_byte
+
+; The same after a comma.
 comma_and_byte:
     jsr require_comma
+
+; The same from the next character.
 next_byte:
     `pad_stack
     jsr evaluate_next
@@ -318,14 +332,18 @@ next_byte:
 
 ; The same for the number in FAC.
 fac_to_byte:
-    bit fac_sign
-    bmi _negative
-_convert:
-    jsr fac_to_signed_word
-    tax
+    jsr fac_to_count
+    tay
     bne _refused
     ldx whole_number+1
     jmp chrgot
+
+; As fac_to_signed_word, but refuse a negative number.
+fac_to_count:
+    bit fac_sign
+    bmi _negative
+_convert:
+    jmp fac_to_signed_word
 _negative:
     lda fac_exponent
     beq _convert

@@ -49,7 +49,7 @@ read_open_parameters:
     beq _done
     jsr skip_comma
 
-; Evaluate a string and make it the file's name.
+; Evaluate a string and make it the file's name. Clobbers A, X and Y.
 read_file_name:
     jsr evaluate
     jsr take_string
@@ -70,7 +70,7 @@ _describe:
 _done:
     rts
 
-; Read [name[, device[, secondary]]] from the current character on, and tell the KERNAL.
+; Read [name[, device[, secondary]]] from the current character on, and tell the KERNAL. Clobbers A, X and Y.
 .section
 read_load_parameters:
     lda #0

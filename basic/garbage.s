@@ -103,6 +103,7 @@ _done:
     rts
 
 ; Consider every descriptor: the temporaries, the string variables and the elements of string arrays.
+; Clobbers A, X and Y.
 .section
 gather_batch:
     lda next_temporary
@@ -176,7 +177,7 @@ _inside_holder:
 _done:
     rts
 
-; Consider the descriptors from A/X up to scan_end. Most are dismissed by their page alone.
+; Consider the descriptors from A/X up to scan_end. Most are dismissed by their page alone. Clobbers A, X and Y.
 .section
 consider_run:
     stx scan+1
@@ -208,6 +209,7 @@ _perhaps_end:
     rts
 
 ; Put the descriptor at `scan` in the batch, in order, if its string is between the floor and the ceiling.
+; Clobbers A, X and Y.
 .section
 consider_string:
     ldy #0
@@ -248,7 +250,7 @@ _raised:
     rts
 
 ; Put `scan` among the entries, by scan_address. Its place is found by halving, but the last entry is tried first,
-; since the strings of an array are often made in order. In: Y = 2.
+; since the strings of an array are often made in order. In: Y = 2. Clobbers A and X.
 .section
 insert_in_batch:
     lda #batch
@@ -323,7 +325,7 @@ aim_at_entry:
     clc
     rts
 
-; Move each string of the batch up against those already packed, and correct its descriptor.
+; Move each string of the batch up against those already packed, and correct its descriptor. Clobbers A, X and Y.
 .section
 move_batch:
     ldx #batch
@@ -331,6 +333,10 @@ _entry:
     cpx batch_end
     beq _done
     jsr aim_at_entry
+    ldy scan_address        ; a descriptor that a program has aimed at another's characters may find them packed already
+    cpy strings_start
+    sbc strings_start+1
+    bcs _next
     ldy #0
     lda strings_start
     sec
@@ -353,6 +359,7 @@ _character:
     sta (strings_start),y
     tya
     bne _character
+_next:
     inx
     inx
     bne _entry              ; always

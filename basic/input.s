@@ -53,7 +53,7 @@ input_file_statement:
 _drop:
     jmp drop_channel
 
-; Read "file," from the next character on, and take input from that file.
+; Read "file," from the next character on, and take input from that file. Clobbers A, X and Y.
 select_input_file:
     jsr next_byte
     jsr skip_comma
@@ -252,6 +252,7 @@ _out_of_data:
     jmp raise_error
 
 ; An item did not end where it should. Only a user at the keyboard is given another try.
+; Leaves the statement, and does not return to fill_variables.
 .section
 reject_item:
     bit input_kind

@@ -47,15 +47,17 @@ _no_more_lines:
 _syntax:
     jmp syntax_error
 
-; The default of the statement vector.
+; The default of the statement vector. Does not return.
 .section at $A7E4
 fetch_statement:
     jsr chrget
+
+; The same, with the statement's first character in A and CHRGET's flags.
 statement_fetched:
     jsr run_statement
     jmp next_statement
 
-; Run one statement. In: its first character in A, with CHRGET's flags.
+; Run one statement. In: its first character in A, with CHRGET's flags. Clobbers anything.
 run_statement:
     beq _empty
     tay
@@ -122,8 +124,14 @@ _note_place:
     ldx current_line+1
     inx
     beq _done
-    `copy_word text_pointer, statement_start
-    `copy_word current_line, stopped_line
+    ldx #1
+_byte:
+    lda text_pointer,x
+    sta statement_start,x
+    lda current_line,x
+    sta stopped_line,x
+    dex
+    bpl _byte
 _done:
     rts
 
@@ -138,7 +146,7 @@ cont_statement:
 _possible:
     `copy_word stopped_line, current_line
 
-; Put the text back at the start of the last statement.
+; Put the text back at the start of the last statement. Clobbers A.
 repeat_statement:
     `copy_word statement_start, text_pointer
     rts
@@ -147,6 +155,8 @@ repeat_statement:
 .section
 run_command:
     jsr chrget
+
+; The same, with CHRGET's flags for the character after the keyword.
 run_from_text:
     php
     lda #0

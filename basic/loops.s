@@ -77,7 +77,7 @@ _new:
 _full:
     jmp out_of_memory
 
-; The rest of FOR, from the word TO on: finish the frame and run the loop's body.
+; The rest of FOR, from the word TO on: finish the frame and run the loop's body. Does not return.
 .section
 push_limit_and_step:
     `current_character
@@ -94,10 +94,8 @@ push_limit_and_step:
     `current_character
     cmp #token_step
     beq _step
-    lda #<constant_one
-    ldy #>constant_one
-    jsr load_fac
-    jmp _push_step
+    jsr load_one
+    bne _push_step          ; always
 _step:
     jsr next_number
     jsr round_fac
@@ -151,7 +149,7 @@ _no_loop:
 ; Step the loop whose frame is on top of the stack, at X, and whose variable is at `target`.
 ;
 ; Most loops count by 1 from 2 to at most 65535. For those, 1 is a single bit in the upper half of the mantissa, and
-; unless the sum needs a new exponent it is exact, so it is added in place.
+; unless the sum needs a new exponent it is exact, so it is added in place. Does not return.
 .section
 count_loop:
     lda frame_step+1,x

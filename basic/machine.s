@@ -1,10 +1,13 @@
 ; The statements and functions that reach the machine itself: POKE, PEEK, WAIT, SYS and USR.
+; The functions get their argument as the value, leave their result there, and clobber A, X and Y.
 
-; Evaluate "address, byte" from the current character on, or from the next.
+; Evaluate "address, byte" from the current character on.
 ; Out: wanted_address; X = the byte; A and the flags from CHRGOT.
 .section
 evaluate_address_and_byte:
     jsr step_back
+
+; The same from the next character.
 next_address_and_byte:
     jsr next_number
     jsr fac_to_address

@@ -78,7 +78,7 @@ next_and_close:
 _syntax:
     jmp syntax_error
 
-; An operand that starts with the token in A.
+; An operand that starts with the token in A. Out: as fetch_operand.
 .section
 keyword_operand:
     cmp #token_sgn
@@ -181,10 +181,12 @@ function_routines:
     .word rnd_function, log_function, exp_function, cos_function, sin_function, tan_function, atn_function
     .word peek_function, len_function, str_function, val_function, asc_function, chr_function
 
-; Make the byte in Y, or the signed word in A (high) and Y, the value.
+; Make the byte in Y the value. Clobbers A, X and Y.
 .section at $B3A2
 return_byte:
     lda #0
+
+; The same for the signed word in A (high) and Y.
 return_signed_word:
     ldx #0
     stx value_type

@@ -2,16 +2,16 @@
 ; original, it spends the difference in a counted delay. The figures are cycles. They were fitted to the running
 ; times of the programs in tests/basic/paces.py on both ROM sets.
 
-.alias pace_let             220     ; an assignment without the word LET
+.alias pace_let             205     ; an assignment without the word LET
 .alias pace_empty_statement 45
 .alias pace_variable        180     ; finding a variable
 .alias pace_name_letter     20      ; each character of a name but the first
 .alias pace_bracket         215
-.alias pace_unary           220
+.alias pace_unary           190
 .alias pace_true            110     ; a comparison that holds
 .alias pace_second_sign     45      ; as in <>
-.alias pace_subscript       550
-.alias pace_short_subscript 1275    ; one that is a single letter
+.alias pace_subscript       505
+.alias pace_short_subscript 1260    ; one that is a single letter
 .alias pace_later_subscript 95      ; on top of that, for each subscript but the first
 .alias pace_element         355     ; finding an element, once the subscripts are known
 .alias pace_line_digit      40
@@ -19,11 +19,11 @@
 .alias pace_any_step        50      ; NEXT, without its short cut
 .alias pace_print_item      80
 .alias pace_print_text      510     ; a number or a message
-.alias pace_spacing         190     ; TAB or SPC
+.alias pace_spacing         185     ; TAB or SPC
 .alias pace_print_character 40
 .alias pace_concatenate     160
-.alias pace_compare_strings 475
-.alias pace_third_argument  115     ; of MID$
+.alias pace_compare_strings 435
+.alias pace_third_argument  95      ; of MID$
 .alias pace_fn              65
 .alias pace_clock_text      850
 .alias pace_clock_digit     970
@@ -44,14 +44,14 @@ _wait:
 .section
 statement_pace:
     `delay 5       ; END
-    `delay 560     ; FOR
+    `delay 530     ; FOR
     `delay 45      ; NEXT
     `delay 70      ; DATA
     `delay 20      ; INPUT#
     `delay 20      ; INPUT
     `delay 5       ; DIM
     `delay 510     ; READ
-    `delay 215     ; LET
+    `delay 200     ; LET
     `delay 5       ; GOTO
     `delay 5       ; RUN
     `delay 235     ; IF
@@ -60,13 +60,13 @@ statement_pace:
     `delay 5       ; RETURN
     `delay 5       ; REM
     `delay 20      ; STOP
-    `delay 225     ; ON
+    `delay 210     ; ON
     `delay 305     ; WAIT
     `delay 20      ; LOAD
     `delay 20      ; SAVE
     `delay 20      ; VERIFY
     `delay 5       ; DEF
-    `delay 40      ; POKE
+    `delay 25      ; POKE
     `delay 175     ; PRINT#
     `delay 5       ; PRINT
     `delay 20      ; CONT
@@ -82,43 +82,43 @@ statement_pace:
 ; By token, for numeric operands. A relation goes by its first sign.
 .section
 operator_pace:
-    `delay 145     ; +
-    `delay 95      ; -
-    `delay 155     ; *
-    `delay 230     ; /
-    `delay 490     ; ^
-    `delay 165     ; AND
-    `delay 205     ; OR
-    `delay 365     ; >
-    `delay 440     ; =
-    `delay 460     ; <
+    `delay 130     ; +
+    `delay 80      ; -
+    `delay 140     ; *
+    `delay 215     ; /
+    `delay 475     ; ^
+    `delay 150     ; AND
+    `delay 190     ; OR
+    `delay 350     ; >
+    `delay 425     ; =
+    `delay 445     ; <
 
 ; By token. FRE collects garbage, which is not paced.
 .section
 function_pace:
-    `delay 110     ; SGN
-    `delay 240     ; INT
-    `delay 275     ; ABS
-    `delay 225     ; USR
-    `delay 100     ; FRE
-    `delay 295     ; POS
-    `delay 625     ; SQR
-    `delay 240     ; RND
-    `delay 140     ; LOG
-    `delay 105     ; EXP
-    `delay 250     ; COS
-    `delay 260     ; SIN
-    `delay 535     ; TAN
-    `delay 255     ; ATN
-    `delay 195     ; PEEK
-    `delay 205     ; LEN
-    `delay 760     ; STR$
-    `delay 165     ; VAL
-    `delay 210     ; ASC
-    `delay 175     ; CHR$
-    `delay 435     ; LEFT$
-    `delay 455     ; RIGHT$
-    `delay 545     ; MID$
+    `delay 95      ; SGN
+    `delay 225     ; INT
+    `delay 260     ; ABS
+    `delay 210     ; USR
+    `delay 85      ; FRE
+    `delay 280     ; POS
+    `delay 610     ; SQR
+    `delay 225     ; RND
+    `delay 125     ; LOG
+    `delay 90      ; EXP
+    `delay 235     ; COS
+    `delay 245     ; SIN
+    `delay 520     ; TAN
+    `delay 240     ; ATN
+    `delay 180     ; PEEK
+    `delay 190     ; LEN
+    `delay 745     ; STR$
+    `delay 150     ; VAL
+    `delay 195     ; ASC
+    `delay 160     ; CHR$
+    `delay 420     ; LEFT$
+    `delay 440     ; RIGHT$
+    `delay 530     ; MID$
 
 ; NEXT's short cut for a step of 1, by the place of the units bit in the mantissa.
 .section

@@ -122,7 +122,7 @@ _done:
 _syntax:
     jmp syntax_error
 
-; POS(anything)
+; POS(anything): make the cursor's column the value. Clobbers A, X and Y.
 pos_function:
     jsr _column
     jmp return_byte
@@ -210,6 +210,8 @@ _no_temporary:
 .section at $AB24
 print_a_characters:
     tax
+
+; The same with the count in X.
 print_x_characters:
     txa
     jmp print_characters

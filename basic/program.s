@@ -1,12 +1,14 @@
 ; The program in memory: finding lines, linking them, NEW and CLR, and making room.
 
-; Find the line whose number is in wanted_line, from the start of the program or from the line at A/X.
+; Find the line whose number is in wanted_line, from the start of the program.
 ; Out: `found` = that line, with C set; or the next higher line or the program's end, with C clear.
 ; Clobbers A, X and Y.
 .section
 find_line:
     lda program_start
     ldx program_start+1
+
+; The same from the line at A/X.
 find_line_from:
     sta found
     stx found+1
@@ -75,6 +77,8 @@ new_statement:
 ; The same, with CHRGET's flags for what follows. If anything does, nothing is done, and that is a syntax error.
 new_if_alone:
     bne _refused
+
+; The same, whatever follows.
 new_regardless:
     jmp erase_program
 _refused:
@@ -114,6 +118,8 @@ clear_if_alone:
 ; Forget the files, then as forget_variables.
 clear_variables:
     jsr clall
+
+; The same, but leave the files open.
 clear_but_files:
     jmp forget_variables
 _refused:
@@ -127,9 +133,10 @@ clr_statement:
 ; Forget the variables and the strings, then as restore_and_reset.
 .section
 forget_variables:
-    `copy_word memory_top, strings_start
     ldx #1
 _empty:
+    lda memory_top,x
+    sta strings_start,x
     lda variables_start,x
     sta arrays_start,x
     sta arrays_end,x
@@ -173,7 +180,7 @@ require_stack_room:
 _enough:
     rts
 
-; Make sure that the arrays can grow by A bytes, or up to address A/Y, collecting garbage if need be.
+; Make sure that the arrays can grow by A bytes, collecting garbage if need be.
 ; Out: move_target_end = their new end. Clobbers A, X and Y.
 .section
 room_after_arrays:
@@ -182,6 +189,8 @@ room_after_arrays:
     adc arrays_end
     bcc room_up_to
     iny
+
+; The same up to address A/Y.
 room_up_to:
     jsr _fits
     bcc _done
@@ -204,11 +213,17 @@ _fits:
 _done:
     rts
 
-; Move everything from `found` to the end of the arrays up, so that it ends at move_target_end.
+; Move everything from `found` to the end of the arrays up, so that it ends at move_target_end. Clobbers A, X and Y.
 .section
 open_gap:
-    `copy_word arrays_end, move_source_end
-    `copy_word move_target_end, arrays_end
+    ldx #1
+_end:
+    lda arrays_end,x
+    sta move_source_end,x
+    lda move_target_end,x
+    sta arrays_end,x
+    dex
+    bpl _end
 
 ; Copy the block from move_source up to move_source_end so that it ends at move_target_end, last byte first.
 ; Clobbers A, X, Y and the two ends.
@@ -255,6 +270,8 @@ move_pages:
     bne _byte
     lda (move_source_end),y
     sta (move_target_end),y
+
+; The same for the whole pages alone.
 move_lower_pages:
     dec move_source_end+1
     dec move_target_end+1

@@ -8,7 +8,7 @@
     .word $e394             ; cold_start
     .word $e37b             ; restart_basic
 
-; After RUN/STOP with RESTORE, or a BRK: back to READY with the program and its variables intact.
+; After RUN/STOP with RESTORE, or a BRK: back to READY with the program and its variables intact. Does not return.
 .section at $E37B
 restart_basic:
     jsr drop_channel
@@ -16,14 +16,20 @@ restart_basic:
     cli
     jmp finish
 
-; Set BASIC up from nothing. Cartridges do the first steps themselves and join at a later one.
+; Set BASIC up from nothing. Cartridges do the first steps themselves and join at a later one. Does not return.
 .section at $E394
 cold_start:
     jsr restore_basic_vectors
+
+; The same, leaving the vectors alone.
 cold_start_after_vectors:
     jsr set_up_basic
+
+; The same from the start-up message on.
 cold_start_at_banner:
     jsr greet
+
+; The same from READY on.
 cold_start_after_banner:
     jmp restart_basic
 
@@ -50,7 +56,7 @@ default_basic_vectors:
 default_basic_vectors_end:
 
 ; Give BASIC's cells their first values, and take all the RAM that the KERNAL offers. Clobbers A, X and Y.
-.section
+.section at $E3BF
 set_up_basic:
     ldx #chrget_image_end-chrget_image-1
 _fetcher:
@@ -97,7 +103,7 @@ _usr:
     .byte jmp_opcode
     .word $b248             ; illegal_quantity
 
-; Print the start-up message, then do as NEW does.
+; Print the start-up message, then do as NEW does. Clobbers A, X and Y.
 .section at $E422
 greet:
     `print banner_text

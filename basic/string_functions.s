@@ -1,4 +1,5 @@
-; The functions that take or give strings. Each gets its argument as the value and leaves its result there.
+; The functions that take or give strings. Each gets its argument as the value, leaves its result there, and clobbers
+; A, X and Y.
 
 ; As take_string, but the length is in Y too, and the value counts as a number from now on. Clobbers X.
 .section at $B782

@@ -71,7 +71,7 @@ _count:
 _done:
     rts
 
-; Make the text at A/Y, up to a zero or a quote, the value.
+; Make the text at A/Y, up to a zero or a quote, the value. Clobbers A, X and Y.
 .section
 string_at:
     sta string_address
@@ -85,7 +85,7 @@ _measure:
     bne _measure
 
 ; Make the Y characters at string_address the value. They are copied if they lie below the screen, in a buffer
-; that will be used again.
+; that will be used again. Clobbers A, X and Y.
 string_of_length:
     sty string_length
     tya                     ; pace
@@ -104,7 +104,7 @@ string_of_length:
     `pull_word pointer
     lda string_length
 
-; Add the A characters at `pointer` to the string being made, and make that the value.
+; Add the A characters at `pointer` to the string being made, and make that the value. Clobbers A, X and Y.
 finish_string:
     jsr append_characters
 
@@ -131,6 +131,8 @@ push_temporary:
     dey
     sty value_type
     rts
+
+; Raise FORMULA TOO COMPLEX. Does not return.
 too_complex:
     ldx #error_too_complex
     jmp raise_error
@@ -151,15 +153,19 @@ string_literal:
 _ended:
     jmp advance_text_by_y
 
-; Use up the value, which must be a string; or the string whose descriptor is at A/Y. A temporary is released, and
-; so is its space if nothing was made after it. Out: A = the length, with Z to match; the address in `pointer` and X/Y.
+; Use up the value, which must be a string. A temporary is released, and so is its space if nothing was made after it.
+; Out: A = the length, with Z to match; the address in `pointer` and X/Y.
 .section
 take_string:
     bit value_type
     bpl _mismatch
+
+; The same for a value that is known to be a string.
 take_checked_string:
     lda descriptor
     ldy descriptor+1
+
+; The same for the string whose descriptor is at A/Y.
 take_described_string:
     sta pointer
     sty pointer+1
@@ -258,6 +264,8 @@ concatenate:
     jsr take_source
     jsr push_temporary
     jmp look_for_operator
+
+; Raise STRING TOO LONG. Does not return.
 string_too_long:
     ldx #error_string_too_long
     jmp raise_error
@@ -280,7 +288,7 @@ compare_strings:
     `push_word descriptor
     `spend_x pace_compare_strings
     lda #binds_relation
-    pha
+    pha                     ; one more byte of padding
     jsr evaluate_padded
     pla
     jsr take_string

@@ -91,15 +91,8 @@ evaluate_subscript:
     `unpad_stack
     bit value_type
     bmi _mismatch
-    bit fac_sign
-    bmi _negative
-_convert:
-    jsr fac_to_signed_word
+    jsr fac_to_count
     jmp subscript_read
-_negative:
-    lda fac_exponent
-    beq _convert
-    jmp illegal_quantity
 _mismatch:
     jmp type_mismatch
 

@@ -57,11 +57,10 @@ _same_page:
     sta _1+1
 .macend
 
-; CHRGET, which cold start copies to $73, as do extensions that take themselves out again.
-; It runs from RAM because the text pointer is the operand of its load, and
-; so that extensions can patch it. It steps to the next character that is not a space; CHRGOT, at the load, starts
-; from the current one. Out: A = the character, Z set for a colon or the end of the line, C clear for a digit.
-; Keeps X and Y.
+; CHRGET, which cold start copies to $73, as do extensions that take themselves out again. It runs from RAM because
+; the text pointer is the operand of its load, and so that extensions can patch it. It steps to the next character that
+; is not a space; CHRGOT, at the load, starts from the current one.
+; Out: A = the character, Z set for a colon or the end of the line, C clear for a digit. Keeps X and Y.
 .section at $E3A2
 chrget_image:
     inc text_pointer
@@ -93,15 +92,19 @@ skip_open_bracket:
     lda #open_code
     jmp skip_character
 
-; The same for a comma, or for the character in A.
+; The same for a comma.
 .section at $AEFD
 skip_comma:
     lda #comma_code
+
+; The same for the character in A.
 skip_character:
     ldy #0
     cmp (text_pointer),y
     bne syntax_error
     jmp chrget
+
+; Raise SYNTAX. Does not return.
 syntax_error:
     ldx #error_syntax
     jmp raise_error

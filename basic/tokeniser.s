@@ -5,7 +5,7 @@
 .alias keyword_start    held_word+1
 .alias list_offset      target
 
-; Tokenise, by way of the vector that extensions take over.
+; Tokenise, by way of the vector that extensions take over. Out: as tokenise.
 .section
 call_tokeniser:
     jmp (tokenise_vector)
@@ -81,7 +81,7 @@ _write:
 ; abbreviations work. In: A = the character there. Out: A = the token and X = its last place, or both unchanged.
 .section
 match_keyword:
-    cmp #asterisk_code                 ; none starts with a lower code or a higher one, a digit, a colon or a semicolon
+    cmp #asterisk_code      ; none starts with a lower code or a higher one, a digit, a colon or a semicolon
     bcc _done
     cmp #first_token
     bcs _done
@@ -124,6 +124,8 @@ _matched:
 .section
 list_statement:
     jsr chrget
+
+; The same, with the range's first character in A and CHRGET's flags.
 list_range:
     bcc _first
     beq _first
@@ -151,7 +153,7 @@ _listed:
 _syntax:
     jmp syntax_error
 
-; List from the line at `found` up to the number in wanted_line, then go to READY.
+; List from the line at `found` up to the number in wanted_line, then go to READY. Does not return.
 .section
 list_lines:
     ldy #1
@@ -189,6 +191,8 @@ list_character:
     lda text_mode
     eor #$ff
     sta text_mode
+
+; The same without printing.
 list_next_byte:
     iny
     beq _finished
@@ -213,6 +217,7 @@ call_list_vector:
     jmp (list_vector)
 
 ; The default of the list vector. In: A = a byte of the line, with N to match; Y = its offset from `found`.
+; Goes on at list_character.
 list_byte:
     bpl _plain
     cmp #pi_code

@@ -56,7 +56,7 @@ _store_word:
     sta (target),y
     rts
 
-; The operand FN name(argument).
+; The operand FN name(argument). Out: as fetch_operand.
 .section
 call_user_function:
     `spend_x pace_fn

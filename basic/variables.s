@@ -131,6 +131,8 @@ find_named_variable:
     bcc _syntax
     cmp #'Z+1
     bcs _syntax
+
+; The same, without checking that A is a letter.
 find_checked_variable:
     jsr locate_variable
     bcs make_variable

@@ -26,15 +26,18 @@ _hardware:
     jmp (irq_vector)
 
 ; What happens 60 times a second: the clock, the cursor's blink, the tape motor and the keyboard scan.
+; Ends as leave_irq does.
 .section at $ea31
 default_irq:
     jsr tick_clock
+; The same without the clock and RUN/STOP.
 irq_without_clock:
     lda cursor_hidden
     bne irq_without_cursor
     dec blink_countdown
     bne irq_without_cursor
     jsr blink_cursor
+; The same without the cursor either.
 irq_without_cursor:
     lda cpu_port
     and #tape_play_key|tape_motor_off
@@ -47,11 +50,14 @@ _motor_may_change:
     jsr switch_tape_motor
     jmp irq_keyboard_only
 
+; The same with only the keyboard scan.
 .section at $ea7b
 irq_keyboard_only:
     jsr scan_keyboard
+; Let CIA 1 know that its interrupt has been seen, then as leave_irq.
 acknowledge_irq:
     lda cia1_interrupts
+; Pull Y, X and A, and return from the interrupt.
 leave_irq:
     pla
     tay
@@ -93,6 +99,7 @@ default_nmi:
     pha
     jmp examine_nmi
 
+; The rest of default_nmi, with A, X and Y on the stack.
 .section
 examine_nmi:
     lda #$7f
@@ -110,6 +117,7 @@ _cartridge:
 _leave:
     jmp leave_nmi
 
+; Pull Y, X and A, and return from the interrupt.
 .section at $febc
 leave_nmi:
     pla
@@ -117,6 +125,7 @@ leave_nmi:
     pla
     tax
     pla
+; Return from the interrupt with nothing to pull.
 ignore_nmi:
     rti
 
@@ -204,6 +213,7 @@ test_stop_row:
 _stopped:
     jmp handle_stop_key
 
+; Release the channels and empty the key buffer. Sets Z and C; clobbers A, X.
 .section
 handle_stop_key:
     jsr clrchn
@@ -219,11 +229,13 @@ never_stop_225:
     ldy #120
     rts
 
+; The same for POKE 808,234.
 .section at $f6ea
 never_stop_234:
     ldy #88
     rts
 
+; The same for POKE 808,251 and 254.
 .section at $f6fe
 never_stop:
     ldy #0

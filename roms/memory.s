@@ -110,9 +110,7 @@
 .alias vic                  $d000
 .alias vic_control_1        $d011   ; bit 7 is the ninth bit of the raster line
 .alias vic_raster           $d012
-.alias vic_control_2        $d016
 .alias vic_memory           $d018   ; bit 1 picks the lower-case character set
-.alias vic_interrupts       $d019
 
 .alias sid_volume           $d418
 .alias color_ram            $d800
@@ -123,19 +121,13 @@
 .alias cia1_direction_a     $dc02
 .alias cia1_direction_b     $dc03
 .alias cia1_timer_a         $dc04
-.alias cia1_timer_b         $dc06
 .alias cia1_interrupts      $dc0d
 .alias cia1_control_a       $dc0e
 .alias cia1_control_b       $dc0f
 
 ; CIA 2: serial bus and video bank
 .alias cia2_port_a          $dd00
-.alias cia2_port_b          $dd01
-.alias cia2_direction_a     $dd02
-.alias cia2_direction_b     $dd03
 .alias cia2_interrupts      $dd0d
-.alias cia2_control_a       $dd0e
-.alias cia2_control_b       $dd0f
 
 ; Bits of io_status
 .alias status_write_timeout $01

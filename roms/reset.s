@@ -3,7 +3,7 @@
 .alias pal_jiffy_cycles     16421   ; timer values for 60 interrupts a second
 .alias ntsc_jiffy_cycles    17045
 
-; Reset: hand over to a cartridge if there is one, otherwise set everything up and start BASIC.
+; Reset: hand over to a cartridge if there is one, otherwise set everything up and start BASIC. Does not return.
 .section at $fce2
 power_on:
     sei
@@ -13,10 +13,11 @@ power_on:
     jsr find_cartridge
     bne restart_without_cartridge
     jmp (cartridge_cold_vector)
+; The same without looking for a cartridge.
 restart_without_cartridge:
     jmp restart_from_chips
 
-; Programs enter this at any step, to leave out the ones before it.
+; Programs enter this at any step, to leave out the ones before it. Does not return.
 .section at $fcf2
 restart_from_chips:
     jsr init_chips
@@ -34,6 +35,7 @@ restart_language:
 .section at $fe66
 warm_start:
     jsr restore_vectors
+; The same, leaving the vectors alone.
 warm_start_from_chips:
     jsr init_chips
     jsr init_editor

@@ -39,7 +39,7 @@ single_bit_pace:
 add_half:
         `jump_with add_packed, constant_half
 
-.section
+.section at $BD7E
 ; FAC = FAC rounded + the signed byte in A.
 add_byte:
         pha
@@ -48,7 +48,7 @@ add_byte:
         jsr signed_byte_to_fac
         jmp add
 
-.section at $B850
+.section
 ; FAC = the number at A/Y - FAC.
 subtract_packed:
         jsr load_arg

@@ -22,7 +22,7 @@ sgn_function:
         jmp signed_byte_to_fac
 
 .section at $BC58
-; FAC = ABS(FAC).
+; FAC = ABS(FAC). Keeps A, X and Y.
 abs_function:
         lsr fac_sign
         rts

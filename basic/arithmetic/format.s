@@ -139,7 +139,7 @@ end_number_text:
 
 .section
 ; Write the nine digits of the integer in fac_mantissa, without leading zeros, and a point after point_place of them.
-; In and out: Y the offset in the text. X counts the digits.
+; In and out: Y the offset in the text. X counts the digits. Clobbers A and the integer.
 write_digits:
         ldx #0
         lda fac_mantissa
@@ -176,36 +176,35 @@ _done:  rts
 ; Take a power of ten from the integer in fac_mantissa as often as it will go.
 ; In: X 0 for 100,000,000, up to 7 for 10. Out: A the digit. Keeps X and Y.
 count_digit:
-        lda #'0-1
+        lda #'0
         sta decimal_digit
         sec
 _subtract:
-        inc decimal_digit
-        lda fac_mantissa+3
+        lda fac_mantissa+3      ; the difference waits on the stack until it is known not to be negative
         sbc _powers+24,x
-        sta fac_mantissa+3
+        pha
         lda fac_mantissa+2
         sbc _powers+16,x
-        sta fac_mantissa+2
+        pha
         lda fac_mantissa+1
         sbc _powers+8,x
-        sta fac_mantissa+1
+        pha
         lda fac_mantissa
         sbc _powers,x
+        bcc _counted
         sta fac_mantissa
-        bcs _subtract
-        lda fac_mantissa+3      ; that was once too often
-        adc _powers+24,x
-        sta fac_mantissa+3
-        lda fac_mantissa+2
-        adc _powers+16,x
-        sta fac_mantissa+2
-        lda fac_mantissa+1
-        adc _powers+8,x
+        pla
         sta fac_mantissa+1
-        lda fac_mantissa
-        adc _powers,x
-        sta fac_mantissa
+        pla
+        sta fac_mantissa+2
+        pla
+        sta fac_mantissa+3
+        inc decimal_digit
+        bne _subtract           ; always
+_counted:
+        pla
+        pla
+        pla
         lda decimal_digit
         rts
 _powers:                        ; one to a column, high bytes first
@@ -215,7 +214,7 @@ _powers:                        ; one to a column, high bytes first
         .byte $00, $80, $40, $a0, $10, $e8, $64, $0a
 
 .section
-; Write E, a sign and two digits. In: A the exponent, signed. In and out: Y the offset in the text.
+; Write E, a sign and two digits. In: A the exponent, signed. In and out: Y the offset in the text. Clobbers A and X.
 write_exponent:
         ldx #plus_ascii
         cmp #$80

@@ -102,11 +102,11 @@ unsigned_long_to_fac:
         sec
         bcs _scale
 
-; FAC = the two bytes at fac_mantissa, high byte first, with the exponent in X. They are read as signed by
-; scale_signed_word; scale_word takes them as a negative number if C is clear.
+; FAC = the signed word at fac_mantissa, high byte first, with the exponent in X.
 scale_signed_word:
         lda #$7f
         cmp fac_mantissa
+; The same, but as a negative number if C is clear and a positive one if it is set.
 scale_word:
         lda #0
         sta fac_mantissa+2

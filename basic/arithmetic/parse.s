@@ -81,6 +81,7 @@ digit_pace:
 
 .section
 ; Carry on with a number in floating point. In: FAC the value of the digits before the text pointer.
+; Out: as parse_number.
 parse_remainder:
         lda #0
         sta decimal_scale

@@ -32,7 +32,7 @@ exp_function:
         `call_with multiply_packed, constant_log2_e
         lda fac_exponent
         bne _not_zero
-        `jump_with load_fac, constant_one
+        jmp load_one
 _not_zero:
         lda fac_extra
         clc
@@ -43,7 +43,7 @@ _not_zero:
 _nudged:
         lda #0
         sta fac_extra
-        `store_fac_at series_factor
+        jsr store_factor
         cmp #exponent_bias+8
         bcs _out_of_range
         jsr fac_to_signed_word
@@ -116,7 +116,7 @@ _raise: pha                     ; odd if the result is negative
         bcc _done
         jmp negate
 _done:  rts
-_one:   `jump_with load_fac, constant_one
+_one:   jmp load_one
 _zero:  jmp clear_fac
 _refuse:
         jmp illegal_quantity

@@ -12,7 +12,7 @@ rnd_function:
 rnd_by_sign:
         beq _from_clock
         bmi _scramble
-; FAC = RND(1).
+; FAC = RND(1). Clobbers the same.
 next_random:
         `call_with load_fac, rnd_seed
         `call_with multiply_packed, constant_rnd_multiplier

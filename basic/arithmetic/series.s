@@ -8,12 +8,20 @@
 odd_polynomial:
         sta series_pointer
         sty series_pointer+1
-        `store_fac_at series_factor
-        `call_with multiply_packed, series_factor
+        jsr store_factor
+        jsr _times_factor
         lda series_pointer
         ldy series_pointer+1
         jsr polynomial
+_times_factor:
         `jump_with multiply_packed, series_factor
+
+.section
+; Round FAC and store it in series_factor. Out: A its exponent; Y 0. Clobbers X.
+store_factor:
+        ldx #series_factor
+        ldy #0
+        jmp store_fac
 
 .section
 ; FAC = a polynomial in FAC, by Horner's rule.

@@ -31,6 +31,11 @@ load_fac:
         sta fac_exponent
         rts
 
+.section
+; FAC = 1. Out: as load_fac.
+load_one:
+        `jump_with load_fac, constant_one
+
 .section at $BA8C
 ; Load ARG.
 ; In: A/Y the address of a packed number. Out: A the exponent of FAC, with flags; Y 0. Keeps X.
@@ -100,9 +105,10 @@ increment_mantissa:
 _done:  rts
 
 .section
-; Round FAC and copy it to ARG; copy_fac_to_arg drops the extra bits instead. Clobbers A and X.
+; Round FAC and copy it to ARG. Clobbers A and X.
 fac_to_arg:
         `round_mantissa
+; The same, but drop the extra bits.
 copy_fac_to_arg:
         `copy_mantissa fac_mantissa, arg_mantissa
         `spend_x 55

@@ -1,6 +1,6 @@
 ; SIN, COS, TAN and ATN. Everything here clobbers ARG, A, X and Y.
 
-.section at $E264
+.section
 ; FAC = COS(FAC).
 cos_function:
         `call_with add_packed, constant_half_pi
@@ -10,10 +10,10 @@ cos_function:
 sin_function:
         jsr fac_to_arg
         `call_with divide_arg_by_packed, constant_two_pi
-        `store_fac_at series_factor
+        jsr store_factor
         jsr int_function
         `call_with subtract_packed, series_factor
-        `call_with subtract_packed, constant_quarter
+        jsr quarter_less_fac
         lsr left_half
         bit fac_sign
         bmi _past_quarter
@@ -34,9 +34,11 @@ sine_of_turns:
 ; FAC = 1/4 - ABS(FAC).
 quarter_less_magnitude:
         lsr fac_sign
+; FAC = 1/4 - FAC.
+quarter_less_fac:
         `jump_with subtract_packed, constant_quarter
 
-.section
+.section at $E2B4
 ; FAC = TAN(FAC): the sine, over the sine of what the folded angle lacks of a quarter turn.
 tan_function:
         jsr sin_function

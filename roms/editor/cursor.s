@@ -26,9 +26,11 @@ get_screen_size:
 .section at $e50a
 access_cursor:
     bcs _read
+; The same, always moving.
 move_cursor:
     sty cursor_column
     stx cursor_row
+; The same, to the place in cursor_row and cursor_column.
 place_and_read_cursor:
     jsr place_cursor
 _read:
@@ -83,6 +85,7 @@ start_new_line:
     sta reverse_flag
     sta quote_mode
     sta insert_count
+; The same, leaving the modes alone.
 go_to_next_line_start:
     lda #0
     sta cursor_column
@@ -116,7 +119,13 @@ _row_ends:
 _done:
     rts
 
-; Step past a character just written in column Y, which ends a row or the line. Clobbers A, X, Y.
+; Step past the character under the cursor, as if it had just been written. Clobbers A, X, Y.
+.section at $e6b6
+advance_cursor:
+    ldy cursor_column
+    jmp advance_over_edge
+
+; Step past a character just written in column Y, which may end a row or the line. Clobbers A, X, Y.
 ; A line of one row grows to two; after a full line the cursor goes on to the next.
 .section
 advance_over_edge:
@@ -139,7 +148,7 @@ _line_is_full:
 _done:
     rts
 
-; The four cursor keys. Each takes the cursor's column in Y, and clobbers A, X, Y.
+; Right a column, or on to the next line. In: Y = the cursor's column. Clobbers A, X, Y.
 .section
 cursor_right:
     jsr count_row_forwards
@@ -151,6 +160,7 @@ _past_end:
     dec cursor_row
     jmp go_to_next_line_start
 
+; Down a row, scrolling at the bottom. In: Y = the cursor's column. Clobbers A, X, Y.
 .section
 cursor_down:
     tya
@@ -171,6 +181,7 @@ _within_row:
     bcs _within_row
     jmp go_to_next_line
 
+; Up a row, except at the top. In: Y = the cursor's column. Clobbers A, X, Y.
 .section
 cursor_up:
     lda cursor_row
@@ -186,7 +197,8 @@ _done:
 _previous_line:
     jmp place_cursor
 
-; Also leaves the new column in Y, and sets C unless the cursor was at the top left and could not move.
+; Left a column, or back to the end of the line above. In and out: Y = the cursor's column.
+; Sets C unless the cursor was at the top left and could not move. Clobbers A, X.
 .section
 cursor_left:
     tya

@@ -9,6 +9,7 @@ read_typed_line:
     sta input_start_row
     lda cursor_column
     sta input_start_column
+; The same, but the start of input stays where it was.
 read_from_screen:
     txa
     pha

@@ -16,7 +16,6 @@
 .alias shift_return_code    141
 .alias upper_case_code      142
 .alias up_code              145
-.alias reverse_off_code     146
 .alias clear_code           147
 .alias insert_code          148
 .alias left_code            157
@@ -172,19 +171,21 @@ _found:
     ldy cursor_column
     rts
 _codes:
-    .byte delete_code, home_code, reverse_on_code, down_code, right_code
+    .byte delete_code, home_code, reverse_on_code, right_code, down_code
 _routines:                          ; less one, for RTS
     .word delete_character-1, insert_blank-1
     .word home_key-1, clear_screen-1
     .word reverse_on-1, reverse_off-1
-    .word cursor_down-1, cursor_up-1
     .word cursor_right-1, cursor_left-1
+    .word cursor_down-1, cursor_up-1
 
+; HOME. Clobbers A, X, Y.
 .section
 home_key:
     `spend_x 165                    ; pace
     jmp home_cursor
 
+; RVS ON and RVS OFF. They clobber A and X.
 .section
 reverse_on:
     lda #reverse_on_code
@@ -218,6 +219,7 @@ _upper_case:
     and vic_memory
 _set_charset:
     sta vic_memory
+_paced:
     `spend_x 140                    ; pace
     rts
 _unlock:
@@ -227,7 +229,7 @@ _lock:
     asl charset_locked
     plp
     ror charset_locked
-    rts
+    jmp _paced
 
 ; If A is the code of a colour, make that the text colour. Keeps A and Y; X is the colour, or $FF.
 .section at $e8cb

@@ -101,11 +101,28 @@ copy_row:
     pha
     lda row_offsets,y
     sta source_row
-    sta source_colors
+    jsr point_at_row
     asl row_table,x
     lda row_table,y
     cmp #starts_line
     ror row_table,x
+    jsr copy_to_line
+    pla
+    sta source_colors+1
+    pla
+    sta source_colors
+    pla
+    sta source_row+1
+    pla
+    sta source_row
+    rts
+
+; Copy a row's characters and colours to screen_line. In: A = its entry in row_table; source_row = the low byte of its
+; address. Clobbers A, Y and the two source pointers.
+.section
+copy_to_line:
+    ldy source_row
+    sty source_colors
     and #3
     tay
     ora screen_page
@@ -113,9 +130,7 @@ copy_row:
     tya
     ora #>color_ram
     sta source_colors+1
-    jsr point_at_row
-    `point_at_colors
-    `spend_y 25                     ; pace
+    jsr point_at_line_colors
     ldy #screen_columns-1
 _copy:
     lda (source_row),y
@@ -129,14 +144,6 @@ _copy:
     sta (color_line),y
     dey
     bpl _copy
-    pla
-    sta source_colors+1
-    pla
-    sta source_colors
-    pla
-    sta source_row+1
-    pla
-    sta source_row
     rts
 
 ; Scroll the top logical line off the screen, and return cursor_row in X. Clobbers A, Y.

@@ -77,6 +77,7 @@ release_channels:
 _no_listener:
     jmp release_input
 
+; The rest of release_channels: dismiss the talker, if there is one. In: X = screen_device.
 .section
 release_input:
     cpx input_device
@@ -96,6 +97,7 @@ use_default_devices:
 poll_channel:
     lda input_device
     bne _other_device
+; The same from the keyboard, whatever the input device.
 poll_keyboard:
     lda key_count
     clc

@@ -153,6 +153,7 @@ _done:
 .section
 address_listener:
     ora secondary_address
+; The same with secondary address A.
 send_to_listener:
     pha
     lda device_number
@@ -194,11 +195,12 @@ _done:
     clc
     rts
 
-; Fail with DEVICE NOT PRESENT, or with error A: go back to keyboard and screen, show the number if message_mode
+; Fail with DEVICE NOT PRESENT: go back to keyboard and screen, show the number if message_mode
 ; asks for that, and return it in A with C set. Clobbers X, Y.
 .section
 report_no_device:
     lda #no_device_number
+; The same with error A.
 report_io_error:
     pha
     jsr clrchn

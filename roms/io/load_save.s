@@ -5,13 +5,16 @@
 
 ; LOAD (A = 0) or verify the file that SETLFS and SETNAM described: at X/Y if its secondary address is 0, otherwise
 ; where the file says. Returns the address after its last byte in X/Y. Fails as OPEN does, with A = 0 for RUN/STOP.
+; Clobbers A.
 .section at $f49e
 start_load:
     stx load_address
     sty load_address+1
     jmp (load_vector)
+; The same, with the address in load_address: the default of the vector.
 load_file:
     sta verify_flag
+; The same, as verify_flag says.
 load_or_verify:
     lda #0
     sta io_status
@@ -95,6 +98,7 @@ _stopped:
     jmp break_off_transfer
 
 ; SAVE from the address in the zero-page pointer at A up to, but not including, X/Y. Fails as LOAD does.
+; Clobbers A, X, Y.
 .section at $f5dd
 start_save:
     stx end_address
@@ -104,8 +108,10 @@ start_save:
     sta save_address+1
     lda 0,x
     sta save_address
+; The same from save_address up to end_address.
 save_by_vector:
     jmp (save_vector)
+; The same: the default of the vector.
 save_file:
     ldy #save_channel
     jsr check_program_file

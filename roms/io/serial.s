@@ -21,34 +21,40 @@
 .alias talk_command     $40         ; plus the device
 .alias untalk_command   $5f
 
-; Each of these changes one line. They clobber A.
+; Pull CLOCK. Clobbers A.
 .section
 pull_clock:
     lda #clock_out
+; Pull the lines whose bits are set in A. Clobbers A.
 pull_lines:
     ora cia2_port_a
     sta cia2_port_a
     rts
+; Pull DATA. Clobbers A.
 pull_data:
     lda #data_out
     bne pull_lines                  ; always
 
+; Release ATN. Clobbers A.
 .section
 release_atn:
     lda #$ff-atn_out
+; Release the lines whose bits are clear in A. Clobbers A.
 release_lines:
     and cia2_port_a
     sta cia2_port_a
     rts
+; Release CLOCK. Clobbers A.
 release_clock:
     lda #$ff-clock_out
     bne release_lines               ; always
+; Release DATA. Clobbers A.
 release_data:
     lda #$ff-data_out
     bne release_lines               ; always
 
 ; Wait for about a millisecond. Clobbers A; keeps X and Y.
-.section
+.section at $eeb3
 wait_millisecond:
     lda #184
 ; The same for five times A cycles, and 20 more with the call.
@@ -160,6 +166,7 @@ abandon_transfer:
     jsr add_io_status
     cli
     clc
+; Release ATN, then as release_bus_soon.
 release_bus:
     jsr release_atn
 ; Release CLOCK and DATA, after giving the other side time to see them as they are.
@@ -247,7 +254,7 @@ _done:
     rts
 
 ; ACPTR: receive a byte from the talker into A, with N and Z to match, and clear C.
-.section at $ee13
+.section
 bus_receive:
     sei
     txa
