@@ -367,8 +367,10 @@ class C64:
             snapshot = Snapshot.load(snapshot, engine.roms)
         self.cancel_keys()
         with self.sound.across_time_jump():
+            before = engine.now
             engine.install(snapshot.roms, snapshot.model)
             put_state(engine, snapshot.machine)
+            engine.shift_tasks(engine.now - before)
         engine.peripherals.load_state(snapshot.peripherals)
 
     @classmethod

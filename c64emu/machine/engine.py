@@ -115,6 +115,12 @@ class Engine:
         self.tasks.append(task := Task(steps))
         return task
 
+    def shift_tasks(self, cycles: int) -> None:
+        """After the time has jumped, each task has as long to sleep as it had before."""
+        for task in self.tasks:
+            if task.wait and task.wait.until != signals.NEVER:
+                task.wait = task.wait._replace(until=task.wait.until + cycles)
+
     def monitor(self, monitor: Monitor) -> ExitStack:
         """Call it after each run of the core, until the result is closed."""
         self.monitors.append(monitor)

@@ -1,5 +1,6 @@
 """The screen as text, as arrays and as pixels."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from c64emu.core.signals import COLOR_AT
@@ -32,6 +33,14 @@ def grid(data: bytes) -> "NDArray[np.uint8]":
     import numpy as np
 
     return np.frombuffer(data, np.uint8).reshape(ROWS, COLUMNS).copy()
+
+
+@lru_cache
+def as_codes(text: str, lower_case: bool) -> tuple[bytes | None, bytes]:
+    """Its screen codes, unless no screen can show it, and a table that folds case and reverse video into those."""
+    glyphs = screen_text(bytes(range(256)), lower_case).lower()
+    codes = [glyphs.find(character) for character in text.lower()]
+    return None if -1 in codes else bytes(codes), bytes(map(glyphs.index, glyphs))
 
 
 class Screen(Camera):
@@ -91,8 +100,10 @@ class Screen(Camera):
 
     def __contains__(self, text: str) -> bool:
         """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
-        shown = self.text if "\n" in text else screen_text(self.code_bytes, self.lower_case)
-        return text.lower() in shown.lower()
+        if "\n" in text:
+            return text.lower() in self.text.lower()
+        wanted, folding = as_codes(text, self.lower_case)
+        return wanted is not None and wanted in self.code_bytes.translate(folding)
 
     def fingerprint(self) -> tuple[object, ...]:
         """Something that changes when the picture does, but not when the cursor blinks."""

@@ -95,3 +95,25 @@ def test_ready_is_idle_with_no_time_allowed(roms):
     began = c64.cycles
     c64.wait_idle(timeout=0)
     assert c64.cycles - began < 400
+
+
+def test_every_keeps_its_interval_across_a_restore():
+    c64, times = C64(), []
+    early, began = c64.snapshot(), c64.seconds
+    c64.run(seconds=100)
+    c64.every(1, lambda: times.append(round(c64.seconds - began, 3)))
+    c64.run(seconds=0.25)
+    c64.restore(early)
+    c64.run(seconds=3)
+    assert times == [0.75, 1.75, 2.75]
+
+
+@pytest.mark.parametrize("lower_case", [False, True])
+def test_all_that_the_screen_shows_is_found_in_it(lower_case):
+    c64 = C64()
+    c64.memory[53272] = 23 if lower_case else 21
+    c64.ram[1024] = range(256)
+    rows = c64.screen.text.split("\n")[:7]
+    assert all(row in c64.screen and row.lower() in c64.screen for row in rows)
+    assert "é" not in c64.screen
+    assert "acb" not in c64.screen
