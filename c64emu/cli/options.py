@@ -97,12 +97,21 @@ def session_options(command: Function) -> Function:
     return command
 
 
+def keep_apart(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse to write into a file that the command reads."""
+    for given in inputs:
+        with suppress(OSError):
+            if output and given and output.is_file() and output.samefile(given):
+                raise InputError(f"{output} is also an input of this command; write to another file")
+
+
 def open_session(program: str | None, file: str | None, headless: bool, **options: Any) -> Session:
     """A headless run is the same each time and cannot go on for ever, unless the options say otherwise."""
     if options["disk"] and options["scratch"]:
         raise click.UsageError("--disk and --scratch both choose the disk in drive 8; give one of them")
     if options["sys"] is not None and program is None:
         raise click.UsageError("--sys needs a program to load")
+    keep_apart(options["printer"], program)
     if options["seed"] is None and headless:
         options["seed"] = 0
     if options["timeout"] is None and headless:

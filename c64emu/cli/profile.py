@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from c64emu.cli.options import OutputFile, open_session, read_script, session_options
+from c64emu.cli.options import OutputFile, keep_apart, open_session, read_script, session_options
 from c64emu.errors import InputError
 from c64emu.formats.listing import program_lines
 from c64emu.frontends.headless import report, run_headless
@@ -55,6 +55,7 @@ def profile_command(
 
     PROGRAM, NAME, the keys and the exit status are as for `c64emu run`. A run that fails or times out is reported too.
     """
+    keep_apart(lcov, program, script)
     steps = read_script(script)
     with shell_statuses(), open_session(program, name, headless=True, **options) as session:
         if not (session.program and session.program.is_basic):

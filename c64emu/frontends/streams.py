@@ -42,7 +42,9 @@ class Answers:
                 byte = b""
             line += byte
             self.open = bool(byte)
-        if line:
+        if self.last.endswith("\r") and line.startswith(b"\n"):  # one line end, which came in two parts
+            self.last += "\n"
+        elif line:
             self.type(line.decode("utf-8-sig", "replace"))
 
     def type(self, text: str) -> None:

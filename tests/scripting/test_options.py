@@ -195,3 +195,11 @@ def test_what_a_program_saves_to_its_own_image_is_no_change_to_it(image):
 def test_exported_roms_run(c64emu):
     assert c64emu("roms", "export", "roms").stdout.split() == [f"roms/{n}.bin" for n in ("basic", "kernal", "chargen")]
     assert C64(roms="roms").screen.text == C64().screen.text
+
+
+@pytest.mark.parametrize("option", ["--lcov", "--printer"])
+def test_the_listing_is_not_written_over(c64emu, folder, option):
+    (folder / "p.txt").write_text(listing := '10 open 4,4:print#4,"x"\n')
+    result = c64emu("profile", "p.txt", option, folder / "p.txt")
+    assert (result.exit_code, (folder / "p.txt").read_text()) == (2, listing)
+    assert "also an input" in result.stderr

@@ -114,3 +114,13 @@ def test_watch_runs_it_again_after_each_save(spawn):
     assert process.stdout.readline() == b"AND TWO\n"
     process.send_signal(signal.SIGINT)
     assert process.wait(PATIENCE) == 130
+
+
+def test_a_line_end_that_comes_in_two_parts_is_one_return(spawn):
+    process = spawn("10 input a$:print a$:goto 10")
+    process.stdin.write(b"a\r")
+    process.stdin.flush()
+    assert [process.stdout.readline() for _ in range(2)] == [b"? \n", b"A\n"]
+    process.stdin.write(b"\nb\r\n")
+    process.stdin.close()
+    assert process.stdout.read() == b"? \nB\n? "
