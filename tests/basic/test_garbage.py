@@ -7,6 +7,7 @@ from c64emu import C64
 
 MEMORY_TOP = 0xA000
 ORDERS = ["i", "n-i", "rnd(1)*n"]
+ORIGINAL_IDLE_SECONDS = 1.32  # 300 calls of FRE with no strings
 
 
 def run(c64, keys):
@@ -63,3 +64,10 @@ def test_collection_with_the_stack_nearly_full():
 def test_emulated_seconds_for_a_thousand_strings(order, most):
     """The original takes over a minute."""
     assert run(filled(1000, order, "str$(i)"), "cont\n") < most
+
+
+def test_a_collection_with_nothing_to_move_is_no_slower_than_the_originals():
+    """Programs call FRE in their main loops."""
+    c64 = C64()
+    c64.load(program_of("10 for i=1 to 300:a=fre(0):next"))
+    assert run(c64, "run\n") < ORIGINAL_IDLE_SECONDS
