@@ -9,6 +9,7 @@ from benchmarks import jobs
 from benchmarks.interfaces import interface_times
 from benchmarks.jobs import Job
 from benchmarks.runners import CbmBasic, Ours, Vice
+from benchmarks.window import window_figures
 
 EXISTING = click.Path(exists=True, path_type=Path)
 Runner = Ours | Vice | CbmBasic
@@ -35,7 +36,7 @@ def table(
     for job in work:
         times = medians(job, runners, repeats)
         ratios.append([times[peer] / times[ours] for peer, ours in pairs.values()])
-        row(job.name, [f"{time * 1000:.1f}" for time in times.values()] + [f"{ratio:.1f}x" for ratio in ratios[-1]])
+        row(job.name, [f"{time * 1000:.1f}" for time in times.values()] + [f"{ratio:.2f}x" for ratio in ratios[-1]])
     return ratios
 
 
@@ -44,8 +45,11 @@ def table(
 @click.option("--cbmbasic", type=EXISTING, help="The cbmbasic program.")
 @click.option("--roms", type=EXISTING, help="A folder with Commodore's ROMs, to time c64emu on those too.")
 @click.option("--walker", type=EXISTING, help="Walker's listing or article.")
+@click.option("--window", type=float, metavar="SECONDS", help="Watch the window for so long. Needs a display.")
 @click.option("--repeats", default=5, show_default=True, type=click.IntRange(1))
-def main(x64: Path | None, cbmbasic: Path | None, roms: Path | None, walker: Path | None, repeats: int) -> None:
+def main(
+    x64: Path | None, cbmbasic: Path | None, roms: Path | None, walker: Path | None, window: float | None, repeats: int
+) -> None:
     whole: dict[str, Runner] = {"ours": Ours()}
     if x64:
         whole["x64"] = Vice(x64)
@@ -58,7 +62,7 @@ def main(x64: Path | None, cbmbasic: Path | None, roms: Path | None, walker: Pat
 
     ratios = table(([jobs.walker_training(walker)] if walker else []) + jobs.pace_jobs(), runners, pairs, repeats)
     for title, summary in (("geometric mean", statistics.geometric_mean), ("least", min)):
-        row(title, [""] * len(runners) + [f"{summary(column):.1f}x" for column in zip(*ratios, strict=True)])
+        row(title, [""] * len(runners) + [f"{summary(column):.2f}x" for column in zip(*ratios, strict=True)])
 
     others = [
         jobs.assembled("machine code in RAM", "machine_code.s"),
@@ -73,6 +77,8 @@ def main(x64: Path | None, cbmbasic: Path | None, roms: Path | None, walker: Pat
     row("", ["ours ms"])
     for name, seconds in interface_times(repeats):
         row(name, [f"{seconds * 1000:.3f}"])
+    if window:
+        click.echo("\n" + "\n".join(window_figures(window)))
 
 
 main()

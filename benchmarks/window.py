@@ -1,13 +1,9 @@
-"""Measures the window: `python benchmarks/window.py [SECONDS]`, on a display or under `xvfb-run`.
-
-At normal speed it gives frames a second, the share of one core and the drift from the wall clock, for a program that
-scrolls the screen and plays a note. In warp it compares emulated seconds per second of CPU with a headless run.
-"""
+"""Measures the window, with a program that scrolls the screen and plays a note."""
 
 import math
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,23 +52,19 @@ def in_window(session: Session, seconds: float) -> tuple[Reading, int]:
     return between(readings[0], readings[-1]), len(readings) - 1
 
 
-def main() -> None:
+def window_figures(seconds: float) -> Iterator[str]:
+    """At normal speed for so long, and then in warp beside the same run with no window."""
     pygame.display.init()
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "busy.bas").write_text(LISTING)
         with Session(path, Options(scratch=True)) as session:
-            took, frames = in_window(session, float(sys.argv[1]) if sys.argv[1:] else 60)
+            took, frames = in_window(session, seconds)
         drift = took.emulated / took.wall - 1
-        print(f"normal: {frames / took.wall:.1f} frames/s, {took.cpu / took.wall:.1%} of a core, drift {drift:+.3%}")
+        rate, load = frames / took.wall, took.cpu / took.wall
+        yield f"window: {rate:.1f} frames a second, {load:.1%} of a core, drift {drift:+.3%}"
         with Session(path, Options(scratch=True, speed=math.inf)) as session:
             warp, _ = in_window(session, WARP_SECONDS)
             before = read(session)
             session.c64.run(seconds=warp.emulated)
             headless = between(before, read(session))
-        print(
-            f"warp: {warp.emulated / warp.cpu:.0f} times the original, {headless.cpu / warp.cpu:.0%} of headless speed"
-        )
-
-
-if __name__ == "__main__":
-    main()
+        yield f"window in warp: {headless.cpu / warp.cpu:.0%} of headless speed"
