@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from running import outcome, started
@@ -19,8 +20,8 @@ TRANSFERS = """
 
 
 def through_a_file(c64, folder):
-    c64.snapshot().save(folder / "state.c64s")
-    return C64.from_snapshot(folder / "state.c64s")
+    c64.snapshot().save(folder / "state.snapshot")
+    return C64.from_snapshot(folder / "state.snapshot")
 
 
 def onto_another(c64, _):
@@ -121,3 +122,13 @@ def test_bad_files_are_refused_and_leave_the_machine_alone(tmp_path):
     with pytest.raises(InputError, match="cannot read"):
         Snapshot.load(tmp_path / "nowhere")
     assert c64.snapshot().machine == C64().snapshot().machine
+
+
+def test_a_file_of_version_1_carries_on():
+    """It was saved in the middle of a PRINT#, with a sprite moving and a note playing. It is never made again."""
+    c64 = C64.from_snapshot(Path(__file__).with_name("version-1.snapshot"))
+    assert "sum" not in c64.screen
+    c64.wait_idle()
+    assert "sum 5050" in c64.screen
+    assert c64.disk.get("numbers").split() == [str(number).encode() for number in range(1, 101)]
+    assert (c64.memory[53248], c64.memory[54300]) == (100, 255)
