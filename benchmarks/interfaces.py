@@ -36,7 +36,7 @@ def profiled(c64: C64) -> None:
 
 def calls(folder: Path) -> dict[str, Callable[[], object]]:
     ready, work, game = C64(), running(WORK), running(GAME)
-    snapshot, file = work.snapshot(), folder / "state.c64s"
+    snapshot, file = work.snapshot(), folder / "state.snapshot"
     return {
         "C64()": C64,
         "snapshot()": work.snapshot,
