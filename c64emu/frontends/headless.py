@@ -8,18 +8,16 @@ from contextlib import ExitStack, suppress
 
 from c64emu.errors import C64Error, C64Warning, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
-from c64emu.formats.listing import program_lines
+from c64emu.frontends.ending import describe, is_soon_idle
 from c64emu.frontends.interrupts import Interrupts
 from c64emu.frontends.session import Session
 from c64emu.frontends.streams import Answers, Console
 from c64emu.inspect.ending import Ending
-from c64emu.machine import C64
 
 TICK_SECONDS = 0.5  # text is held for at least so long, which is more than BASIC takes to print an error and READY
 PACE_SECONDS = 0.05
 WATCH_SECONDS = 0.1
-# A loop that polls the keyboard may yet do something. One that changes no variable is found idle within a second.
-UNCHANGING_SECONDS = 1
+# A loop that polls the keyboard may yet do something.
 UNCHANGING_FORESIGHT = 10
 COUNTING_FORESIGHT = 600
 
@@ -186,27 +184,3 @@ class HeadlessRun:
             f"{self.session.path or 'the machine'} was still running after {self.session.options.timeout:g} "
             f"emulated seconds{self.in_line()}{untyped}; allow more with --timeout"
         )
-
-
-def is_soon_idle(c64: C64) -> bool:
-    began = c64.seconds
-    try:
-        c64.wait_idle(2 * UNCHANGING_SECONDS)
-    except Timeout:
-        return False
-    return c64.seconds - began < UNCHANGING_SECONDS
-
-
-def describe(session: Session, ending: Ending) -> str:
-    """BASIC's message after the file and its line, as a compiler gives them, and then the text of the line."""
-    program, place = session.program, str(session.path or "at READY")
-    text = None if ending.line is None else session.c64.basic.lines.get(ending.line)
-    if ending.line is None or text is None:
-        return f"{place}: {ending.message}"
-    shown = f"{ending.line} {text}"
-    if program and program.is_basic and program_lines(program.body).get(ending.line) != text:
-        place += ", in a program that it loaded or changed"
-    elif program and (source := program.source.get(ending.line)):
-        place += f":{source.line}"
-        shown = source.text.strip() if source.text.strip().isprintable() else shown
-    return f"{place}: {ending.message}\n  {shown}"

@@ -12,7 +12,22 @@ from c64emu.formats.program import Program, parse_program
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-TRAPS = [b'"', b" ", b"1", b":", b"#", b"?", b"\x83", b"\x8f", b"\xcb", b"\xa4", b"\x99", b"SUB", b"[\xd5\xd0]", b'[3"A"]']
+TRAPS = [
+    b'"',
+    b" ",
+    b"1",
+    b":",
+    b"#",
+    b"?",
+    b"\x83",
+    b"\x8f",
+    b"\xcb",
+    b"\xa4",
+    b"\x99",
+    b"SUB",
+    b"[\xd5\xd0]",
+    b'[3"A"]',
+]
 pieces = st.sampled_from(TRAPS) | st.sampled_from(KEYWORDS).map(str.encode) | st.binary(max_size=6)
 texts = st.lists(pieces, max_size=12).map(lambda parts: b"".join(parts).replace(b"\0", b""))
 programs = st.dictionaries(st.integers(0, 63999), texts, max_size=6).map(

@@ -139,6 +139,11 @@ def test_the_timeout_ends_it(open_terminal):
     assert b"100 emulated seconds" in terminal.received
 
 
+@pytest.mark.parametrize(("listing", "status"), [("10 end", 0), ("10 input a", 0), ("10 print 1/0", 1)])
+def test_it_is_no_timeout_if_the_program_has_ended_or_waits(open_terminal, listing, status):
+    assert open_terminal(listing, "--terminal", "--timeout", "100", "--speed", "max").status() == status
+
+
 def test_text_stays_readable_with_eight_colours(open_terminal):
     terminal = open_terminal('10 poke 53281,0:print "{clr}{gry1}ab{lblu}c"', "--terminal", TERM="xterm", COLORTERM="")
     terminal.wait_for("ABC")

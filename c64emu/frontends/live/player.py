@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c64emu.catalogue import Found, data_folder, own_disk
-from c64emu.errors import C64Error, C64Warning, Halted, InputError, Timeout
+from c64emu.errors import C64Error, C64Warning, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
+from c64emu.frontends.ending import describe, is_soon_idle
 from c64emu.frontends.interrupts import Interrupts
 from c64emu.frontends.live.characters import EDITOR_LINE, pasted_keys
 from c64emu.frontends.live.files import Series
@@ -87,9 +88,18 @@ class Player:
             with self.attempt():
                 self.runner.run_frame()
         if not self.session.seconds_left:
-            raise Timeout(f"stopped after {self.session.options.timeout:g} emulated seconds, as --timeout asked")
+            self._time_up()
         if self.halt and self.session.deadline is not None:  # which it would never reach
             self.quit()
+
+    def _time_up(self) -> None:
+        """End as a headless run would: it is a timeout only if the program is still busy."""
+        if (ending := self.c64.basic.ending) and ending.error:
+            raise Failed(describe(self.session, ending))
+        with self.c64.copy() as ahead:
+            if self.c64.pending_keys or not is_soon_idle(ahead):
+                raise Timeout(f"stopped after {self.session.options.timeout:g} emulated seconds, as --timeout asked")
+        self.quit()
 
     def _watch_file(self) -> None:
         """Start again only when the file has come to rest, since an editor may write it in several steps."""
