@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.jobs import NOTHING, Job
+from benchmarks.jobs import CYCLES, NOTHING, Job
 from c64emu import C64, Disk
 from c64emu.formats.listing import list_program
 
@@ -58,7 +58,10 @@ class Ours:
 
 @dataclass(frozen=True)
 class Vice:
-    """x64 in warp with no sound, and with its true drive only where the job needs a drive."""
+    """x64 in warp with no sound, and with its true drive only where the job needs a drive.
+
+    The drive's idle trap is left off, because Walker's file does not read back with it.
+    """
 
     program: Path
 
@@ -68,9 +71,8 @@ class Vice:
             if job.files is None:
                 command += ["-drive8type", "0", "+drive8truedrive"]
             else:
-                command += ["-drive8type", "1541", "-drive8truedrive", "-drive8idle", "2", "-8", make_disk(job, folder)]
-            if job.cycles:
-                command += ["-limitcycles", str(job.cycles + VICE_BOOT_CYCLES)]
+                command += ["-drive8type", "1541", "-drive8truedrive", "-8", make_disk(job, folder)]
+            command += ["-limitcycles", str((job.cycles or 3 * CYCLES) + VICE_BOOT_CYCLES)]
             return process_seconds([*command, write_program(job, folder)], (1, 255) if job.cycles else (0,))
 
     def seconds(self, job: Job) -> float:
