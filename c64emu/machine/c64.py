@@ -120,6 +120,7 @@ class C64:
         self.load(program)
         self.type("\n")
         forget_last_key(self._engine)
+        self.reseed(self.seed)  # keys arrive in step with the timer, which has undone most of its shift
 
     def insert(self, disk: "PathLike | Disk | None", device: int = 8, write_protect: bool = False) -> None:
         """Change the disk in a drive."""

@@ -78,8 +78,12 @@ def trial(ready: Snapshot, glyphs: Glyphs, series: str, most: int, seed: int) ->
             for presses in PRESSES:
                 # Cues take turns, so that each of a fixed series is tried equally often.
                 cue, own_seed = taught[seed % count], chance.randrange(1, 1 << 31)
-                c64.reseed(own_seed)
-                damaged = int(np.sum(press(c64, cue + "{f3}" * presses) != glyphs[cue]))
+                dots = press(c64, cue)
+                for number in range(presses):
+                    c64.type("{f3}")
+                    c64.reseed(own_seed + number)  # after the key, which arrives in step with the timer
+                    dots = press(c64, "")
+                damaged = int(np.sum(dots != glyphs[cue]))
                 recalled = press(c64, "{f5}")
                 matches = [symbol for symbol in taught if np.array_equal(recalled, glyphs[symbol])]
                 outcome = "right" if cue in matches else "other" if matches else "spurious"

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from collections import Counter
 
 import pytest
 from running import started
@@ -176,3 +177,13 @@ def test_a_picture_is_not_saved_over_another_kind_of_file(tmp_path):
     with pytest.raises(InputError, match="is a PNG"):
         C64().screen.save(disk)
     assert disk.read_bytes() == b"precious"
+
+
+def test_seeds_spread_a_started_programs_first_rnd_0_evenly():
+    program, throws = parse_program(b"10 a=int(rnd(0)*10)"), Counter()
+    for seed in range(1, 501):
+        c64 = C64(seed=seed)
+        c64.start(program)
+        c64.wait_idle()
+        throws[c64.basic["a"]] += 1
+    assert all(30 <= throws[face] <= 70 for face in range(10))
