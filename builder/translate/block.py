@@ -102,9 +102,10 @@ class Block:
         assert step.target is not None
         not_taken = do(cycles=step.instruction.cycles) + self.go(step.following, path.plus(step.instruction.cycles))
         taken, path = do(cycles=step.taken_cycles), path.plus(step.taken_cycles)
-        if (step.target, path.returns) in path.passed and (turn := self.code.wait_cycles(step)):
+        if (step.target, path.returns) in path.passed and (wait := self.code.waits.get(step.address)):
             settled, path = settle(path)
-            taken += settled + do(f"r.cycles += max(bus.limit - r.cycles, 0) // {turn} * {turn}")
+            skip = f"r.cycles += max(bus.limit - r.cycles, 0) // {wait.cycles} * {wait.cycles}"
+            taken += settled + do(skip if wait.polls is None else f"if not (r.crossed or bus.is_chip(at)): {skip}")
         return either(f"{operation(step)}(r)", taken + self.go(step.target, path), not_taken)
 
     def skip_delay(self, step: Step, path: Path, register: str, turn: int) -> Text:
@@ -160,13 +161,14 @@ class Block:
         addresses = range(signals.RAM_SIZE) if in_chrget else possible_addresses(step)
         trap = ON_MEMORY[instruction.access]
         trapped = len(addresses) > 256 or any(bus.traps[address] & trap for address in addresses)
-        if len(addresses) == 1 and trapped:
-            flags = f"False, {instruction.zero_page}"
-            load = "load" if instruction.access is Access.READ else "begin_modify"
-            line = apply(step, f"{load}(r, bus, {operand}, {flags})", f"store(r, bus, {operand}, {{}}, {flags})")
-            return self.then(step, path, line, timed=True)
-
         at = operand if len(addresses) == 1 else "at"
+        find = do() if len(addresses) == 1 else do(f"at = {instruction.address.__name__}(r, bus, {operand})")
+        if trapped and (len(addresses) == 1 or step.address in self.code.polls):
+            flags = f"{instruction.indexed}, {instruction.zero_page}"
+            load = "load" if instruction.access is Access.READ else "begin_modify"
+            line = apply(step, f"{load}(r, bus, {at}, {flags})", f"store(r, bus, {at}, {{}}, {flags})")
+            return find + self.then(step, path, line, timed=True)
+
         reads = {bus.read_offset[page] for page in range(addresses[0] >> 12, (addresses[-1] >> 12) + 1)}
         writes = {bus.write_offset[page] for page in range(addresses[0] >> 12, (addresses[-1] >> 12) + 1)}
         load = f"bus.memory[{at} + {min(reads)}]" if len(reads) == 1 else f"bus.peek({at})"
@@ -177,7 +179,7 @@ class Block:
         rest = self.then(step, path, *lines)
         if trapped:
             rest = leave_if(f"bus.traps[at] & {trap}", path, step.address, rest)
-        return rest if len(addresses) == 1 else do(f"at = {instruction.address.__name__}(r, bus, {operand})") + rest
+        return find + rest
 
 
 def operation(step: Step) -> str:

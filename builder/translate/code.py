@@ -42,6 +42,13 @@ class Step(NamedTuple):
         return not self.instruction.jumps or self.instruction.access is Access.BRANCH
 
 
+class Wait(NamedTuple):
+    """A loop whose every turn does just what the last did."""
+
+    cycles: int  # of a turn
+    polls: int | None  # where it reads through a pointer; then it waits only if that leads to plain memory
+
+
 def boot(linked: Linked) -> Bus:
     """A machine at READY, which shows what the ROMs put in RAM."""
     bus = Bus()
@@ -73,6 +80,9 @@ class Code:
         self.roots = (unforeseen | set(linked.entries) | set(linked.labels.values())) & self.steps.keys()
         self.ways_in.update(self.roots)
         self.reach = cache(self.find_reach)
+        branches = (step for step in self.steps.values() if step.instruction.access is Access.BRANCH)
+        self.waits = {step.address: wait for step in branches if (wait := self.find_wait(step))}
+        self.polls = {wait.polls for wait in self.waits.values()}
 
     def decode(self, address: int) -> Step:
         instruction = INSTRUCTIONS[self.bus.peek(address)]
@@ -105,14 +115,15 @@ class Code:
             return count.instruction.name[-1], count.instruction.cycles + again.taken_cycles
         return None
 
-    def wait_cycles(self, again: Step) -> int | None:
-        """If this branch closes a loop whose every turn does just what the last did: the cycles of a turn."""
-        address, cycles = again.target or 0, again.taken_cycles
+    def find_wait(self, again: Step) -> Wait | None:
+        """The wait that this branch closes, if it does."""
+        address, cycles, polls = again.target or 0, again.taken_cycles, None
         read: set[int | str] = set()  # cells and registers, before the turn has written them
         written: set[int | str] = set()
         for _ in range(LONGEST_WAIT):
             if address == again.address:
-                return None if read & written else cycles
+                may_poll_own_store = polls is not None and any(isinstance(each, int) for each in written)
+                return None if read & written or may_poll_own_store else Wait(cycles, polls)
             if address not in self.steps:
                 break
             step = self.steps[address]
@@ -124,6 +135,8 @@ class Code:
                 ):
                     break
                 (written if instruction.access is Access.WRITE else read).add(step.operand)
+            elif (instruction.access, instruction.mode, polls) == (Access.READ, "(zp),y", None):
+                read, polls = read | ({"y"} - written), address
             elif instruction.access not in (Access.IMMEDIATE, Access.REGISTERS):
                 break
             written |= effects.writes

@@ -1,7 +1,7 @@
 """Where the translated ROMs plug in.
 
 These bodies are those of a core with no translation, as the uncompiled one is. The build replaces the module with the
-same functions over the blocks that it makes from our ROMs (`builder/translate.py`).
+same functions over the blocks that it makes from our ROMs (`builder/translate/`).
 """
 
 from c64emu.core.bus import Bus

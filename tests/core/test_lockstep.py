@@ -26,6 +26,7 @@ PROGRAMS = {
         30 poke 53249+2*(i and 7),rnd(0)*255:i=i+1:a$=str$(i/7):goto 30""",
     "decimal mode left on": "10 poke 783,8:poke 49152,96:sys 49152:print 1+i:i=i+1:goto 10",
     "WAIT and GET": "10 wait 162,8:get a$:wait 162,8,8:print ti;:goto 10",
+    "WAIT on chips": "10 wait 53265,128:wait 56325,32:wait 53266,64,64:wait 56320,1:wait 55296,14:print ti;:goto 10",
 }
 
 
