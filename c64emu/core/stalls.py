@@ -11,9 +11,10 @@ from c64emu.core.video import CONTROL_1, FINE_SCROLL, ROW_FETCH_CYCLE, SPRITE_EN
 MOST_LINES = 312
 WARNING_CYCLES = 3  # the VIC asks for the bus this long before it needs it
 ROW_STALL = WARNING_CYCLES + 40
-SPRITE_STALL = WARNING_CYCLES + 2
+FETCH_CYCLES = 2  # for each sprite
 PAL_LINE_CYCLES = 63
 SPRITE_FETCH_LEAD = 9  # sprite 0 stops the CPU this many cycles before the line that it shows in; on NTSC, one more
+LOWEST_BIT = tuple((bits & -bits).bit_length() - 1 for bits in range(257))
 
 
 @dataclass
@@ -31,12 +32,14 @@ class Stalls:
         lead = SPRITE_FETCH_LEAD if line_cycles == PAL_LINE_CYCLES else SPRITE_FETCH_LEAD + 1
         for each in range(lines + 1):
             fetched = self.fetched[each if each < lines else 0]
-            position = each * line_cycles - lead
-            while fetched and position < clock.frame_cycles:
-                if fetched & 1 and position + SPRITE_STALL > 0:
-                    clock.add_stall(max(position, 0), SPRITE_STALL + min(position, 0))
-                fetched >>= 1
-                position += 2
+            while fetched:
+                # Sprites with consecutive numbers make one stall. The sum's carry runs to the bit after the last.
+                carried = fetched + (fetched & -fetched)
+                start = each * line_cycles - lead + FETCH_CYCLES * LOWEST_BIT[fetched]
+                end = each * line_cycles - lead + FETCH_CYCLES * LOWEST_BIT[carried] + WARNING_CYCLES
+                if start < clock.frame_cycles and end > 0:
+                    clock.add_stall(max(start, 0), end - max(start, 0))
+                fetched &= carried
             if each == bad_line and each <= LAST_BAD_LINE:
                 clock.add_stall(each * line_cycles + ROW_FETCH_CYCLE, ROW_STALL)
                 bad_line += 8
@@ -62,5 +65,7 @@ class Stalls:
 
     @inline
     def mark(self, sprite: int, first: int, count: int, lines: int) -> None:
-        for each in range(first, first + count):
-            self.fetched[each if each < lines else each - lines] |= 1 << sprite
+        for each in range(first, min(first + count, lines)):
+            self.fetched[each] |= 1 << sprite
+        for each in range(max(first, lines), first + count):
+            self.fetched[each - lines] |= 1 << sprite
