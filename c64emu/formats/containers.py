@@ -53,7 +53,10 @@ def unwrap(data: bytes, name: str, member: str | None = None) -> bytes | None:
         if data.startswith(mark):
             raise InputError(f"{name} is {kind}")
     if len(data) in _DISK_SIZES and b"\0\0\0" in data:
-        raise InputError(f"{name} is a disk image, not a program; `c64emu run`, `list` and `disk` take it as a .d64")
+        raise InputError(
+            f"{name} is a disk image, not a program; `c64emu run`, `list` and `disk` take it as a .d64.\n"
+            "In Python, give it to C64(disk=...), and then call c64.load(c64.disk.program())"
+        )
     if _is_tape(data):
         return _from_tape(data, name, member)
     if member is not None:
