@@ -1,6 +1,7 @@
 """The machine that users drive."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
@@ -177,8 +178,8 @@ class C64:
         if not self._after_typing(lambda deadline: IdleWatch(self._engine, self.screen).wait(deadline), timeout):
             raise self._timeout(f"the program was still busy after {timeout:g} emulated seconds")
 
-    def wait_for(self, text: str, timeout: float = DEFAULT_TIMEOUT) -> None:
-        """Run until the screen shows the text, in either case."""
+    def wait_for(self, text: str | re.Pattern[str], timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Run until the screen shows the text or a match of the pattern, in either case."""
         searched = b""
 
         def shows() -> bool:

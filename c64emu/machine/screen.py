@@ -1,5 +1,6 @@
 """The screen as text, as arrays and as pixels."""
 
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -98,8 +99,10 @@ class Screen(Camera):
     def __str__(self) -> str:
         return self.text
 
-    def __contains__(self, text: str) -> bool:
+    def __contains__(self, text: str | re.Pattern[str]) -> bool:
         """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
+        if isinstance(text, re.Pattern):
+            return bool(re.search(text.pattern, self.text, text.flags | re.IGNORECASE | re.MULTILINE))
         if "\n" in text:
             return text.lower() in self.text.lower()
         wanted, folding = as_codes(text, self.lower_case)

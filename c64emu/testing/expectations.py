@@ -1,6 +1,7 @@
 """`expect(c64)`: assertions that run the machine until they hold, so that no test needs a delay."""
 
 import math
+import re
 import textwrap
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,24 +51,26 @@ class Expectation:
         self._c64 = c64
         self._timeout = timeout
 
-    def to_show(self, text: str, row: int | None = None, column: int | None = None) -> None:
+    def to_show(self, text: str | re.Pattern[str], row: int | None = None, column: int | None = None) -> None:
         """The text appears on the screen: anywhere, or in a row, or starting at a column of it. They count from 0."""
         screen = self._c64.screen
+        source, flags = (re.escape(text), 0) if isinstance(text, str) else (text.pattern, text.flags)
+        pattern = re.compile(source, flags | re.IGNORECASE)
 
         def shows() -> bool:
             if row is None and column is None:
                 return text in screen
-            lines = [line.upper().ljust(WIDTH) for line in screen.text.split("\n")]
+            lines = screen.text.split("\n")
             lines = lines if row is None else [lines[row]]
-            return any(
-                text.upper() in line if column is None else line.startswith(text.upper(), column) for line in lines
-            )
+            lines = [line.ljust(WIDTH) for line in lines] if isinstance(text, str) else lines
+            return any(pattern.search(line) if column is None else pattern.match(line, column) for line in lines)
 
         if not self._comes_true(shows):
             where = ("" if row is None else f" in row {row}") + ("" if column is None else f" at column {column}")
-            raise self._failure(f"expected the screen to show {text!r}{where}{self._nearest(text)}")
+            nearest = self._nearest(text) if isinstance(text, str) else ""
+            raise self._failure(f"expected the screen to show {text!r}{where}{nearest}")
 
-    def not_to_show(self, text: str) -> None:
+    def not_to_show(self, text: str | re.Pattern[str]) -> None:
         """The text is not on the screen once the program has reacted to its keys, or it goes later."""
         if not self._comes_true(lambda: text not in self._c64.screen, settled=True):
             raise self._failure(f"expected the screen not to show {text!r}")

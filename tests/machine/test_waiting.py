@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from running import started
 
@@ -117,3 +119,11 @@ def test_all_that_the_screen_shows_is_found_in_it(lower_case):
     assert all(row in c64.screen and row.lower() in c64.screen for row in rows)
     assert "é" not in c64.screen
     assert "acb" not in c64.screen
+
+
+def test_wait_for_a_pattern():
+    c64 = started('10 for i=1 to 200:print "{home}score";i:for t=1 to 50:next t,i')
+    c64.wait_for(re.compile(r"^score \d{3}$"))
+    assert c64.basic["i"] == 100
+    with pytest.raises(Timeout, match="did not appear"):
+        c64.wait_for(re.compile(r"score \d{4}"), timeout=20)

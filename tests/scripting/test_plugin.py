@@ -1,5 +1,6 @@
 """Expectations, and the pytest plugin as a project that has installed c64emu meets it."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,8 @@ def test_expectations_wait(started):
     for check in (
         lambda it: it.to_show("TWO"),
         lambda it: it.to_show("one", row=1, column=2),
+        lambda it: it.to_show(re.compile(r"^ +t.o$")),
+        lambda it: it.to_show(re.compile(r"o\w+$"), row=1, column=2),
         lambda it: it.not_to_show("ready"),
         lambda it: it.to_have_screen("\n    one\n     two\n    "),
         lambda it: it.to_have_printed("gone"),
