@@ -37,6 +37,7 @@ class Task:
     def __init__(self, steps: Steps) -> None:
         self.steps = steps
         self.seen = 0
+        self.cancelled = False
         self.wait = next(steps, None)  # None once it is over
 
     def offer(self, now: int, events: int) -> None:
@@ -47,10 +48,14 @@ class Task:
                 self.wait = self.steps.send(seen)
             except StopIteration:
                 return
+            if self.cancelled:
+                self.cancel()
 
     def cancel(self) -> None:
-        self.wait = None
-        self.steps.close()
+        """A task may cancel itself. It has no `wait` while it runs, and is closed when it next sleeps."""
+        sleeping, self.wait, self.cancelled = self.wait, None, True
+        if sleeping:
+            self.steps.close()
 
 
 def load_core(name: str) -> Any:

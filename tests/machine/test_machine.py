@@ -187,3 +187,16 @@ def test_seeds_spread_a_started_programs_first_rnd_0_evenly():
         c64.wait_idle()
         throws[c64.basic["a"]] += 1
     assert all(30 <= throws[face] <= 70 for face in range(10))
+
+
+def test_an_action_can_cancel_its_own_repetition():
+    c64, times = C64(), []
+
+    def act():
+        times.append(c64.seconds)
+        if len(times) == 3:
+            repetition.cancel()
+
+    repetition = c64.every(1, act)
+    c64.run(seconds=10)
+    assert len(times) == 3
