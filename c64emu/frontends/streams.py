@@ -4,13 +4,18 @@ import os
 import select
 import sys
 import time
+import warnings
 
-from c64emu.errors import InputError
+from c64emu.errors import C64Warning, InputError
+from c64emu.formats.keys import encode_keys
+from c64emu.formats.petscii import is_control
 from c64emu.frontends.stdout import write_out
 from c64emu.machine import C64
+from c64emu.machine.screen import EDITOR_LINE
 
 STDIN = 0
 LONGEST_LINE = 1 << 20
+CURSOR_SECONDS = 0.1
 QUIET_SECONDS = 1.0  # of real time, before progress is shown
 REDRAW_SECONDS = 0.2
 ERASE_LINE = "\r\x1b[K"
@@ -53,6 +58,24 @@ class Answers:
         except InputError as error:
             raise InputError(f"standard input: {error}") from None
         self.last, self.count = text, self.count + 1
+        keys, room = encode_keys(text).rstrip(b"\r"), EDITOR_LINE - 1 - self.c64.screen.cursor_column
+        if len(keys) > room and not any(map(is_control, keys)):
+            self.warn_if_editing(
+                f"standard input has a line of {len(keys):,} characters, and the C64's editor has room for {room}; "
+                "as on the original, the start of it is lost"
+            )
+
+    def warn_if_editing(self, message: str) -> None:
+        """GET takes any number of keys. That it is the editor which asks shows only later, by its cursor."""
+
+        def look() -> None:
+            if self.c64.screen.cursor_on:
+                looking.cancel()
+                warnings.warn(message, C64Warning, stacklevel=1)
+            elif not self.c64.pending_keys:
+                looking.cancel()
+
+        looking = self.c64.every(CURSOR_SECONDS, look)
 
 
 class Console:

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TypeVar
 
-from c64emu.core.signals import TRAP_VECTOR, VECTOR_TAKEN
-from c64emu.core.watch import ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
+from c64emu.core.control import STACK
+from c64emu.core.signals import CURRENT_LINE, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.watch import DIRECT_MODE, ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
 from c64emu.errors import Breakpoint, Timeout
 from c64emu.inspect.ending import Ending, read_ending
 from c64emu.inspect.text import Statement, statement_at
+from c64emu.machine.cells import BRK_VECTOR
 from c64emu.machine.engine import Engine
 
 NO_ERROR = 0x80
+DEFAULT_BRK_HANDLER = 0xFE66  # clears the screen and goes to READY, with no message
+PUSHED_BY_BRK = 5  # from the stack pointer to the return address, past Y, X, A and the flags
 T = TypeVar("T")
 LogReader = Callable[[bytes], object]  # is given the core's log: a 64-bit time and place for each statement
 
@@ -26,6 +30,7 @@ class Flow:
         self.ready_actions: list[Callable[[Ending], object]] = []
         self.resuming = self.stepping = False
         self.failing = False  # BASIC has raised an error since it was last at READY
+        self.crash: Ending | None = None  # or machine code has come to a BRK
         self.stop: Statement | None = None  # the last one stopped at
         self.stopped = False  # at a statement or at READY, in this call of `resume`
         self.monitoring = ExitStack()
@@ -51,7 +56,8 @@ class Flow:
         bus.watch.stepping, bus.watch.logging = self.stepping, bool(self.log_readers)
         statements = bool(self.breakpoints or self.log_readers or self.stepping)
         endings = bool(self.log_readers or self.ready_actions or self.resuming)
-        for vector, wanted in ((STATEMENT_VECTOR, statements), (ERROR_VECTOR, endings), (READY_VECTOR, endings)):
+        for vector in (STATEMENT_VECTOR, ERROR_VECTOR, READY_VECTOR, BRK_VECTOR):
+            wanted = statements if vector == STATEMENT_VECTOR else endings
             bus.traps[vector] = bus.traps[vector] & ~TRAP_VECTOR | TRAP_VECTOR * wanted
         self.monitoring.close()
         if statements or endings:
@@ -83,13 +89,24 @@ class Flow:
             self.failing = engine.bus.x < NO_ERROR
         elif watch.vector == READY_VECTOR:
             self.at_ready()
+        elif watch.vector == BRK_VECTOR:
+            self.crash = self.read_crash() if engine.bus.pc == DEFAULT_BRK_HANDLER else None
         else:
             self.stop, self.stopped = statement_at(engine, statement_place(engine.memory), engine.now), True
             if not self.resuming:
                 raise Breakpoint(f"stopped at the breakpoint on line {self.stop.line}")
 
+    def read_crash(self) -> Ending:
+        engine = self.engine
+        address = (engine.word(STACK + (engine.bus.s + PUSHED_BY_BRK) % 256) - 2) & 0xFFFF
+        line = engine.word(CURRENT_LINE)
+        message = f"a BRK instruction at ${address:04X} ({address}) ended the program; is its machine code in memory?"
+        return Ending("", message, line=line if line < DIRECT_MODE else None)
+
     def at_ready(self) -> None:
         ending = read_ending(self.engine, self.failing) or Ending("")  # storing a typed line prints nothing
-        self.stop, self.stopped, self.failing = None, True, False
+        if self.crash:
+            ending = self.crash._replace(text=ending.text)
+        self.stop, self.stopped, self.failing, self.crash = None, True, False, None
         for action in tuple(self.ready_actions):
             action(ending)

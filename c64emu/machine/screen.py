@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 ROWS, COLUMNS = 25, 40
 CELLS = ROWS * COLUMNS
+EDITOR_LINE = 2 * COLUMNS  # the most that the screen editor reads at a RETURN
 LOW_NYBBLE = bytes(range(16)) * 16
 PASSING_REGISTERS = (RASTER, INTERRUPTS, SPRITE_HITS, BACKGROUND_HITS)
 
@@ -89,6 +90,10 @@ class Screen(Camera):
     @property
     def cursor_row(self) -> int:
         return int(self._engine.memory[cells.CURSOR_ROW])
+
+    @property
+    def cursor_column(self) -> int:
+        return int(self._engine.memory[cells.CURSOR_COLUMN]) % COLUMNS
 
     @property
     def text(self) -> str:

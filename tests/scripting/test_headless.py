@@ -54,6 +54,28 @@ def test_an_error_while_output_goes_to_the_printer(run):
     assert "PAGE" in Path("out.txt").read_text().upper()
 
 
+def test_a_brk_is_reported(run):
+    result = run('10 print "a":poke 49152,234:poke 49153,0\n20 sys 49152:print "b"')
+    assert (result.exit_code, result.stdout) == (0, "A\n")
+    assert result.stderr.startswith("c64emu: p.bas:2: a BRK instruction at $C001 (49153) ended the program")
+
+
+def test_a_brk_with_a_handler_of_its_own_is_not_reported(run):
+    result = run("10 poke 790,129:poke 791,234:poke 49152,0:poke 49154,96:sys 49152:print 1")
+    assert outcome(result) == (0, " 1 \n", "")
+
+
+@pytest.mark.parametrize(("length", "read"), [(77, 77), (78, 0), (100, 22)])
+def test_an_answer_that_overflows_the_editor_is_reported(run, length, read):
+    result = run("10 input a$:print len(a$)", stdin="x" * length + "\n")
+    assert result.stdout.split()[-1] == str(read)
+    assert ("has room for 77" in result.stderr) == (read != length)
+
+
+def test_get_takes_a_line_of_any_length(run):
+    assert outcome(run(ECHO_CODES, stdin="x" * 200)) == (0, " 88 " * 200, "")
+
+
 def test_stop_is_reported_but_is_no_failure(run):
     assert outcome(run('10 print "a"\n20 stop')) == (0, "A\n", "c64emu: p.bas:2: BREAK IN 20\n  20 stop\n")
 

@@ -5,8 +5,6 @@ import unicodedata
 from c64emu.errors import InputError
 from c64emu.formats.petscii import PLAIN_CAPITALS
 
-EDITOR_LINE = 80
-
 # By the host key's name, as SDL gives it.
 NAMED_KEYS = {
     "return": "return", "enter": "return", "backspace": "del", "delete": "del", "insert": "inst", "home": "home",

@@ -13,10 +13,11 @@ from c64emu.errors import C64Error, C64Warning, Failed, Halted, InputError, Time
 from c64emu.formats.keys import encode_keys
 from c64emu.frontends.ending import describe, is_soon_idle
 from c64emu.frontends.interrupts import Interrupts
-from c64emu.frontends.live.characters import EDITOR_LINE, pasted_keys
+from c64emu.frontends.live.characters import pasted_keys
 from c64emu.frontends.live.files import Series
 from c64emu.frontends.live.runner import Runner
 from c64emu.frontends.session import Session
+from c64emu.machine.screen import EDITOR_LINE
 
 NEWS_SECONDS, TROUBLE_SECONDS = 3.0, 10.0
 WATCH_SECONDS = 0.1
