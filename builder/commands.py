@@ -1,5 +1,6 @@
 """The setuptools commands that build the ROMs and the core, and put the bundled programs in the package."""
 
+import compileall
 import os
 import shutil
 import sys
@@ -41,6 +42,9 @@ class BuildCore(build_ext):
 class BuildPackage(build_py):
     def run(self) -> None:
         super().run()
-        if not self.editable_mode:
+        if self.editable_mode:
+            # As pip does for a wheel. With PYTHONDONTWRITEBYTECODE set, every start would take twice as long.
+            compileall.compile_dir(ROOT / "c64emu", quiet=1)
+        else:
             target = Path(self.build_lib, "c64emu", "programs")
             shutil.copytree(ROOT / "programs", target, ignore=NOT_SHIPPED, dirs_exist_ok=True)
