@@ -4,9 +4,8 @@ from c64emu.core.arithmetic import lda
 from c64emu.core.bus import Bus
 from c64emu.core.native import inline
 from c64emu.core.registers import Registers, set_status, status
-from c64emu.core.signals import JAMMED
+from c64emu.core.signals import JAMMED, STACK
 
-STACK = 0x100
 NMI_VECTOR = 0xFFFA
 RESET_VECTOR = 0xFFFC
 IRQ_VECTOR = 0xFFFE

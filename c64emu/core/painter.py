@@ -17,13 +17,13 @@ from c64emu.core.video import (
     EXTENDED_MODE,
     FINE_SCROLL,
     MULTICOLOR_MODE,
+    PICTURE_WIDTH,
     SPRITE_BEHIND,
     SPRITE_COLOR,
     SPRITE_SHARED_COLOR,
     TEXT_COLUMNS,
 )
 
-PICTURE_WIDTH = 384
 MOST_ROWS = 272
 PICTURE_LEFT = -8  # the sprites' X of the first pixel
 WINDOW_LEFT = DISPLAY_LEFT - PICTURE_LEFT  # the pixels between the side borders, with 40 columns

@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 from c64emu.core.bus import Bus
 from c64emu.core.native import exposed, part
-from c64emu.core.painter import MOST_ROWS, PICTURE_WIDTH, Painter
+from c64emu.core.painter import MOST_ROWS, Painter
 from c64emu.core.splits import Splits
 from c64emu.core.sprites import sprite_pointer
-from c64emu.core.video import CONTROL_1, LINE_BEGIN_CYCLE, LINE_END_CYCLE, MEMORY_POINTERS, SPRITE_POINTER, VIC_BANK
+from c64emu.core.video import (
+    CONTROL_1,
+    LINE_BEGIN_CYCLE,
+    LINE_END_CYCLE,
+    MEMORY_POINTERS,
+    PICTURE_WIDTH,
+    SPRITE_POINTER,
+    VIC_BANK,
+)
 
 FIRST_PIXEL_CYCLE = 12  # of a line
 WRITE_DELAY = 1  # pixels until a write shows

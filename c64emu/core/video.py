@@ -54,6 +54,7 @@ LINE_END_CYCLE = 56  # and from here on, to start a sprite
 # Horizontal positions are in the sprites' coordinates.
 DISPLAY_LEFT = 24
 TEXT_COLUMNS = 40
+PICTURE_WIDTH = 384  # with the borders
 
 
 @inline

@@ -4,8 +4,7 @@ import operator
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from c64emu.core.control import STACK
-from c64emu.core.signals import BREAKPOINT, RAM_SIZE, TRAP_BREAK
+from c64emu.core.signals import BREAKPOINT, RAM_SIZE, STACK, TRAP_BREAK
 from c64emu.errors import DEFAULT_TIMEOUT, Breakpoint, InputError, Timeout
 from c64emu.inspect.disassembly import Disassembled, disassemble
 from c64emu.machine.engine import Engine

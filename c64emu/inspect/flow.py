@@ -4,8 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TypeVar
 
-from c64emu.core.control import STACK
-from c64emu.core.signals import CURRENT_LINE, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.signals import CURRENT_LINE, STACK, TRAP_VECTOR, VECTOR_TAKEN
 from c64emu.core.watch import DIRECT_MODE, ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
 from c64emu.errors import Breakpoint, Timeout
 from c64emu.inspect.ending import Ending, read_ending

@@ -4,7 +4,7 @@ import math
 import struct
 from typing import NamedTuple
 
-from c64emu.core.control import STACK
+from c64emu.core.signals import STACK
 from c64emu.core.watch import DIRECT_MODE
 from c64emu.formats.keywords import TOKENS
 from c64emu.inspect.floats import unpack_float

@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from c64emu.core.painter import PICTURE_WIDTH
-from c64emu.core.video import INTERRUPT_ENABLE, RASTER_REACHED
+from c64emu.core.video import INTERRUPT_ENABLE, PICTURE_WIDTH, RASTER_REACHED
 from c64emu.errors import InputError, StorageError
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine

@@ -124,3 +124,12 @@ def test_a_line_end_that_comes_in_two_parts_is_one_return(spawn):
     process.stdin.write(b"\nb\r\n")
     process.stdin.close()
     assert process.stdout.read() == b"? \nB\n? "
+
+
+def test_a_headless_run_imports_nothing_that_it_does_not_need(spawn, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    output, timings = spawn('10 print "hello"').communicate(timeout=60)
+    imported = {line.split()[-1] for line in timings.decode().splitlines()}
+    assert output == b"HELLO\n"
+    assert "c64emu.machine" in imported
+    assert not imported & {"numpy", "pygame", "PIL", "c64emu.core.bus", "c64emu.core.painter"}
