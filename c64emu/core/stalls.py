@@ -32,11 +32,12 @@ class Stalls:
         lead = SPRITE_FETCH_LEAD if line_cycles == PAL_LINE_CYCLES else SPRITE_FETCH_LEAD + 1
         for each in range(lines + 1):
             fetched = self.fetched[each if each < lines else 0]
+            position = each * line_cycles - lead
             while fetched:
                 # Sprites with consecutive numbers make one stall. The sum's carry runs to the bit after the last.
                 carried = fetched + (fetched & -fetched)
-                start = each * line_cycles - lead + FETCH_CYCLES * LOWEST_BIT[fetched]
-                end = each * line_cycles - lead + FETCH_CYCLES * LOWEST_BIT[carried] + WARNING_CYCLES
+                start = position + FETCH_CYCLES * LOWEST_BIT[fetched]
+                end = position + FETCH_CYCLES * LOWEST_BIT[carried] + WARNING_CYCLES
                 if start < clock.frame_cycles and end > 0:
                     clock.add_stall(max(start, 0), end - max(start, 0))
                 fetched &= carried
@@ -65,7 +66,5 @@ class Stalls:
 
     @inline
     def mark(self, sprite: int, first: int, count: int, lines: int) -> None:
-        for each in range(first, min(first + count, lines)):
-            self.fetched[each] |= 1 << sprite
-        for each in range(max(first, lines), first + count):
-            self.fetched[each - lines] |= 1 << sprite
+        for each in range(first, first + count):
+            self.fetched[each if each < lines else each - lines] |= 1 << sprite
