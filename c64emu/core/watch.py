@@ -29,6 +29,8 @@ READY_VECTOR = 0x302
 STATEMENT_VECTOR = 0x308
 DIRECT_MODE = 0xFF00  # line numbers from here up
 
+BRK_VECTOR = 0x316  # the KERNAL's; the statement that was running goes on if its handler returns
+
 # A statement's place is one number: its line, whether it is the line's first, and the address of the byte before it.
 LINE_SHIFT = 17
 STARTS_LINE = 0x10000
@@ -85,7 +87,7 @@ class Watch:
         """The CPU has jumped through a pointer that has TRAP_VECTOR. Gives events, or 0."""
         place = statement_place(memory) if pointer == STATEMENT_VECTOR else NO_PLACE
         events = 0
-        if self.logging:
+        if self.logging and pointer != BRK_VECTOR:
             self.log[self.log_count & (LOG_SIZE - 2)] = now
             self.log[self.log_count & (LOG_SIZE - 2) | 1] = place
             self.log_count += 2

@@ -5,11 +5,10 @@ from contextlib import ExitStack
 from typing import TypeVar
 
 from c64emu.core.signals import CURRENT_LINE, STACK, TRAP_VECTOR, VECTOR_TAKEN
-from c64emu.core.watch import DIRECT_MODE, ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
+from c64emu.core.watch import BRK_VECTOR, DIRECT_MODE, ERROR_VECTOR, READY_VECTOR, STATEMENT_VECTOR, statement_place
 from c64emu.errors import Breakpoint, Timeout
 from c64emu.inspect.ending import Ending, read_ending
 from c64emu.inspect.text import Statement, statement_at
-from c64emu.machine.cells import BRK_VECTOR
 from c64emu.machine.engine import Engine
 
 NO_ERROR = 0x80

@@ -37,6 +37,15 @@ def test_time_at_ready_belongs_to_no_line(started):
     assert 0 < profile.seconds < 0.1
 
 
+def test_time_after_a_handled_brk_belongs_to_its_line(started):
+    c64 = started("10 poke 790,129:poke 791,234\n20 sys 49152\n30 end")
+    c64.ram[49152] = bytes.fromhex("00 00 a0 00 a2 00 ca d0 fd 88 d0 fa 60")  # BRK, then a delay of a third of a second
+    with c64.basic.profile() as profile:
+        first, last = c64.basic.run_to(20), c64.basic.run_to(30)
+    assert profile.lines[20].seconds > 0.3
+    assert profile.lines[20].seconds == pytest.approx((last.cycles - first.cycles) / c64.model.hz, abs=1e-9)
+
+
 def test_the_command(c64emu):
     Path("p.bas").write_text(LISTING)
     result = c64emu("profile", "p.bas", "--lcov", "p.info")
