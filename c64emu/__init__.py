@@ -20,7 +20,7 @@ from c64emu.errors import (
 if TYPE_CHECKING:
     from c64emu.facade import C64
     from c64emu.machine.snapshot import Snapshot
-    from c64emu.media import Disk
+    from c64emu.media.disk import Disk
 
 __all__ = [
     "C64",
@@ -38,7 +38,7 @@ __all__ = [
     "UnsupportedAddress",
     "UnsupportedDriveCode",
 ]
-_HOMES = {"C64": "facade", "Snapshot": "machine.snapshot", "Disk": "media"}
+_HOMES = {"C64": "facade", "Snapshot": "machine.snapshot", "Disk": "media.disk"}
 
 
 def load_ipython_extension(ipython: Any) -> None:

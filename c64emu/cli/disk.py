@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from c64emu.catalogue import find_disk, owner_name
+from c64emu.catalogue.disks import find_disk, owner_name
 from c64emu.cli.listings import dialect_option
 from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
 from c64emu.cli.wildcards import expand_wildcards
 from c64emu.errors import InputError, StorageError
 from c64emu.formats.containers import pc64_type
 from c64emu.frontends.stdout import write_out
-from c64emu.media import Disk, File
 from c64emu.media.convert import FILE_TYPES, name_for_disk, read_for_disk
+from c64emu.media.disk import Disk, File
 from c64emu.media.own import own_disks
 from c64emu.media.tape import disks_to_read
 

@@ -24,9 +24,10 @@ force_option = click.option("-f", "--force", is_flag=True, help="Replace the out
 def _read(source: str, member: str | None, dialect: str | None) -> Program:
     if source == STANDARD_STREAM:
         return parse_program(read_file(STANDARD_INPUT), "standard input", dialect, member)
-    from c64emu.catalogue import find_program, read_found  # not for `check`, which takes this module's options
+    from c64emu.catalogue import find_program
+    from c64emu.media.software import open_software
 
-    return read_found(find_program(source), member, dialect)
+    return open_software(find_program(source).path, member, dialect).require_program()
 
 
 def _write(contents: str | bytes, output: str, may_replace: bool) -> None:

@@ -14,7 +14,7 @@ from c64emu.errors import InputError
 from c64emu.formats.document import STANDARD_INPUT
 from c64emu.frontends.session import Options, Session, check_keys
 from c64emu.machine.models import CIAS, MODELS
-from c64emu.media.mounting import DISK_SUFFIXES
+from c64emu.media.archive import DISK_SUFFIXES
 
 HEADLESS_TIMEOUT = 3600.0
 PATH = click.Path(path_type=Path)

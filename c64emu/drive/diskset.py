@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from c64emu.errors import InputError
-from c64emu.media import Disk
+from c64emu.media.disk import Disk
 
 
 class DiskSet:

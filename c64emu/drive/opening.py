@@ -15,6 +15,7 @@ from c64emu.drive.names import (
 )
 from c64emu.drive.unit import Unit
 from c64emu.media import status
+from c64emu.media.beside import find_beside
 from c64emu.media.directory import Entry, Kind, has_wildcard, listing_program
 from c64emu.media.geometry import Address
 from c64emu.media.hostnames import C64File
@@ -113,7 +114,7 @@ def _open_file(drive: Unit, request: FileRequest) -> Channel:
 def _find_beside(drive: Unit, request: FileRequest) -> C64File | None:
     if not (drive.beside and request.name) or (request.mode == WRITE and request.kind != Kind.REL):
         return None
-    file = drive.beside.find(request.name, request.kind)
+    file = find_beside(drive.beside, request.name, request.kind)
     may_change = file is not None and (file.kind == Kind.REL or request.mode == APPEND)
     return None if may_change and (has_wildcard(request.name) or drive.geometry.is_folder) else file
 

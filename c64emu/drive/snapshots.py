@@ -9,11 +9,11 @@ from c64emu.drive.fields import BYTE, COUNT, fits, require, require_fields
 from c64emu.drive.memory import BUFFER_COUNT, RAM_SIZE
 from c64emu.drive.rom import ROM_SIZES
 from c64emu.errors import C64Warning
-from c64emu.media.beside import Beside
 from c64emu.media.directory import ENTRY_SIZE
 from c64emu.media.geometry import BLOCK_SIZE
 from c64emu.media.image import PAYLOAD, Image
 from c64emu.media.images import open_image, suffix_of
+from c64emu.media.software import Beside
 from c64emu.media.status import MESSAGES, DosError
 
 
@@ -142,3 +142,9 @@ def _restore_channel(drive: Drive, kind: str, state: State) -> Channel:
     if kind == Buffer.KIND:
         return Buffer(drive.memory.page(state["number"]), **state)
     return Reader(**state)
+
+
+def images_in(state: State) -> list[bytes]:
+    """The disks of drive 8's set in a snapshot, as they were last stored."""
+    drive = next(drive for drive in state["drives"] if drive["unit"] == 8)
+    return [image or drive["image_as_saved"] or drive["image"] for image in state["set"]]

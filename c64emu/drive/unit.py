@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from c64emu.drive.channels import Channel, Writer
+from c64emu.drive.channels import Channel, Records, Writer
 from c64emu.drive.losses import Loss, Losses
 from c64emu.drive.memory import Memory
 from c64emu.errors import C64Warning, StorageError
 from c64emu.media import status
-from c64emu.media.beside import Beside
 from c64emu.media.disk import Disk
 from c64emu.media.geometry import Address, Geometry
 from c64emu.media.medium import Medium
+from c64emu.media.software import Beside
 from c64emu.media.status import DosError, status_line
 from c64emu.media.volume import Volume
 
@@ -68,6 +68,10 @@ class Unit:
     @property
     def is_protected(self) -> bool:
         return self.write_protect or (self.medium.host is not None and self.medium.host.is_read_only)
+
+    @property
+    def is_writing(self) -> bool:
+        return any(isinstance(channel, Writer | Records) for channel in self.channels.values())
 
     @property
     def light(self) -> bool:
@@ -139,6 +143,9 @@ class Unit:
         self.has_failed = True
 
     # The host
+
+    def clear_status(self) -> None:
+        self.report(status.OK)
 
     def reset(self) -> None:
         self.abandon_channels()

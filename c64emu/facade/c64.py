@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from c64emu.drive.diskset import DiskSet
     from c64emu.drive.losses import Losses
     from c64emu.formats.tap import TapeFile
-    from c64emu.media import Disk
+    from c64emu.media.disk import Disk
 
 BOOT_SECONDS = 10
 
@@ -162,9 +162,9 @@ class C64(Waiting):
             self._start_program(path, address)
             return
         software = path if isinstance(path, Software) else open_software(path, None, dialect)
-        if software is not path and self.disk.path:
-            software.leave_folder()
         peripherals = self._engine.peripherals
+        if software is not path and peripherals.has_disk_on_host:
+            software.leave_folder()
         if software.disks:
             peripherals.insert(software.disks, write_protect=None, number=software.disk_number)
         peripherals.offer_files(software.beside)

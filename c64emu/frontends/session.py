@@ -4,28 +4,27 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from c64emu.catalogue import NO_PROGRAM, Found, find_program, open_own_disk, scratch_disks
-from c64emu.drive.peripherals import images_in
+from c64emu.catalogue import NO_PROGRAM, Found, find_program
+from c64emu.drive.peripherals import DiskSource, as_disks
 from c64emu.errors import Failed, InputError
 from c64emu.facade import C64
 from c64emu.formats.draft import SourceError
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.program import Program
 from c64emu.machine.matrix import chord_of_code
-from c64emu.machine.snapshot import Snapshot
-from c64emu.media import Disk
-from c64emu.media.own import kept_copy
 from c64emu.media.software import Software, open_software
+
+if TYPE_CHECKING:
+    from c64emu.media.disk import Disk
 
 FIRST_FREE_PAGE = 0x0800
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     disk: Path | tuple[Path, ...] | None = None  # several are a set
     more_disks: tuple[Path, ...] = ()  # that come with the program, and form a set with its own
     scratch: bool = False
@@ -66,16 +65,12 @@ def check_keys(text: str) -> str:
     return keys
 
 
-def disks_in_snapshot(path: Path, options: Options) -> list[Disk]:
-    """The file is never changed, so what the resumed program saves goes to copies, as with an archive."""
-    import hashlib
+def first_disk(found: Found, scratch: bool) -> "Disk":
+    """For a program that is given none: its own, or a throw-away one. Either starts with the files that it expects."""
+    from c64emu.catalogue.disks import open_own_disk
+    from c64emu.media.disk import Disk
 
-    images = images_in(Snapshot.load(path, options.roms, options.drive_rom).peripherals)
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()
-    return [
-        Disk.of(kept_copy(str(path), hashlib.sha256(f"{digest}/{number}".encode()).hexdigest(), image))
-        for number, image in enumerate(images)
-    ]
+    return Disk.in_memory(found.files) if scratch else open_own_disk(found)
 
 
 class Session:
@@ -89,13 +84,14 @@ class Session:
     ) -> None:
         self.options = options = options or Options()
         self._stamps: dict[Path, tuple[int, int] | None] = {}  # of the program's file and those that it includes
+        self.program: Program | None = None
         self.keys = options.keys or ""
         found = NO_PROGRAM if program is None else find_program(program)
         software = self._read(found, file, options.more_disks)
-        self._choose_disks(found, software)
-        self._more_disks = options.more_disks
+        self._comes_on_disk, self._more_disks = bool(software.disks), options.more_disks
+        disks, self._disk_title = self._choose_disks(found, software)
         self.c64 = C64(
-            software.disks,
+            disks,
             write_protect=options.write_protect,
             disk9=options.disk9,
             printer=options.printer,
@@ -136,10 +132,6 @@ class Session:
         return None if self._found is NO_PROGRAM else self._found.path
 
     @property
-    def program(self) -> Program | None:
-        return self._software.program
-
-    @property
     def disk_name(self) -> str:
         """That of the disk in drive 8, with its place in its set."""
         disks = self.c64.disks
@@ -165,9 +157,10 @@ class Session:
         """Run or only load another file of any kind. If that is bad, the error leaves the old program running."""
         found = find_program(path)
         software = self._read(found, file, ())
-        self._choose_disks(found, software)
-        self.c64.insert(software.disks, write_protect=self.options.write_protect)
-        self._more_disks = ()
+        comes_on_disk = bool(software.disks)
+        disks, title = self._choose_disks(found, software)
+        self.c64.insert(disks, write_protect=self.options.write_protect)
+        self._comes_on_disk, self._more_disks, self._disk_title = comes_on_disk, (), title
         self._switch_on_again()
         self._start(found, file, software, runs)
 
@@ -214,22 +207,24 @@ class Session:
             software.leave_folder()
         return software
 
-    def _choose_disks(self, found: Found, software: Software) -> None:
-        """Drive 8 gets --disk, else the disks being run, else the program's own. --scratch is none of them."""
-        options, title, comes_on_disk = self.options, "", bool(software.disks)
+    def _choose_disks(self, found: Found, software: Software) -> tuple[DiskSource, str]:
+        """Drive 8 gets --disk, else the disks being run, else the program's own. --scratch is none of them.
+
+        With them comes a title, unless the name of their file will do.
+        """
+        options, title = self.options, f"{found.name}'s disk"
         if options.scratch:
-            disks, title = scratch_disks(found, software), "scratch disk"
-        elif options.disk:
-            paths = options.disk if isinstance(options.disk, tuple) else (options.disk,)
-            disks = [disk for path in paths for disk in Disk.all_in(path)]
-        elif software.disks:
-            disks = software.disks
+            disks, title = [disk.copy() for disk in software.disks], "scratch disk"
+        elif options.disk or software.disks:
+            disks, title = as_disks(options.disk or software.disks), ""
         elif software.snapshot:
-            disks, title = disks_in_snapshot(software.snapshot, options), f"{found.name}'s disk"
+            from c64emu.machine.snapshot import disks_in_snapshot
+
+            disks = disks_in_snapshot(software.snapshot, options.roms, options.drive_rom)
         else:
-            disks, title = [open_own_disk(found)], f"{found.name}'s disk"
+            disks = []
         software.use_disks(disks)
-        self._disk_title, self._comes_on_disk = title, comes_on_disk
+        return disks or partial(first_disk, found, options.scratch), title
 
     def _choose_seed(self) -> int:
         return int.from_bytes(os.urandom(4)) + 1 if self.options.seed is None else self.options.seed
@@ -253,8 +248,10 @@ class Session:
         included = map(Path, source_map.files[1:] if source_map else ())
         self._found, self._file = found, file
         self._stamps = {path: file_stamp(path) for path in (found.path, *included)}
-        self._software = software
-        c64.start(software if runs else replace(software, program=None), self.options.sys)
-        if software.program and not runs:
-            c64.load(software.program)
+        self.program = software.program
+        if not runs:
+            software.program = None
+        c64.start(software, self.options.sys)
+        if self.program and not runs:
+            c64.load(self.program)
         self.deadline = None if timeout is None or timeout == math.inf else c64.cycles + round(timeout * c64.model.hz)

@@ -1,5 +1,9 @@
 """A whole machine at one moment, and the file that holds one: gzipped JSON, described in docs/snapshots.md."""
 
+import base64
+import gzip
+import hashlib
+import json
 import os
 import zlib
 from pathlib import Path
@@ -7,10 +11,13 @@ from typing import Any, NamedTuple
 
 from c64emu.drive.peripherals import Peripherals
 from c64emu.drive.rom import read_rom
+from c64emu.drive.snapshots import images_in
 from c64emu.errors import InputError
 from c64emu.machine.models import MODELS, Model
 from c64emu.machine.roms import RomSet, find_roms, stored_roms
 from c64emu.machine.state import State, check_state
+from c64emu.media.disk import Disk
+from c64emu.media.own import kept_copy
 from c64emu.storage import write_atomically
 
 FORMAT = "c64emu snapshot"
@@ -20,8 +27,6 @@ BYTES_KEY = "base64"
 
 
 def digest(roms: RomSet) -> str:
-    import hashlib
-
     return hashlib.sha256(roms.basic + roms.kernal + roms.chargen + roms.annex).hexdigest()
 
 
@@ -48,8 +53,6 @@ def roms_for(described: State, offered: RomSet, path: object) -> RomSet:
 
 def without_drive_rom(peripherals: State) -> State:
     """A drive ROM that the user gave is only named too."""
-    import hashlib
-
     computer = peripherals.get("computer")
     if not computer or computer["own_rom"]:
         return peripherals
@@ -57,8 +60,6 @@ def without_drive_rom(peripherals: State) -> State:
 
 
 def put_drive_rom_back(peripherals: State, offered: bytes | None, path: object) -> None:
-    import hashlib
-
     computer = peripherals.get("computer")
     if computer and not computer["own_rom"]:
         if not offered or hashlib.sha256(offered).hexdigest() != computer["rom"]:
@@ -69,10 +70,6 @@ def put_drive_rom_back(peripherals: State, offered: bytes | None, path: object) 
 
 
 def read_document(path: str | os.PathLike[str]) -> Any:
-    import base64
-    import gzip
-    import json
-
     try:
         with gzip.open(path) as file:
             text = file.read(LARGEST + 1)
@@ -95,10 +92,6 @@ class Snapshot(NamedTuple):
         return f"<Snapshot of a {self.model.name.upper()} C64 with the ROMs {self.roms.name!r}>"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        import base64
-        import gzip
-        import json
-
         document = {"format": FORMAT, "version": VERSION} | self._asdict()
         document |= {"roms": describe(self.roms), "model": self.model.name}
         document["peripherals"] = without_drive_rom(self.peripherals)
@@ -136,3 +129,13 @@ class Snapshot(NamedTuple):
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             reason = f": {error}" if type(error) is ValueError else ""
             raise InputError(f"{path} is not a whole c64emu snapshot{reason}") from None
+
+
+def disks_in_snapshot(path: Path, roms: Path | None, drive_rom: Path | None) -> list[Disk]:
+    """The file is never changed, so what the resumed program saves goes to copies, as with an archive."""
+    images = images_in(Snapshot.load(path, roms, drive_rom).peripherals)
+    whole = hashlib.sha256(path.read_bytes()).hexdigest()
+    return [
+        Disk.of(kept_copy(str(path), hashlib.sha256(f"{whole}/{number}".encode()).hexdigest(), image))
+        for number, image in enumerate(images)
+    ]

@@ -14,6 +14,8 @@ from c64emu.formats.kinds import identify, identify_file
 from c64emu.media.geometry import IMAGE_SIZES, IMAGE_SUFFIXES
 
 ARCHIVE_SUFFIXES = (".zip", ".gz")
+DISK_KINDS = tuple(suffix[1:] for suffix in IMAGE_SUFFIXES)
+DISK_SUFFIXES = (*(f".{kind}" for kind in DISK_KINDS), *ARCHIVE_SUFFIXES)  # of the files that may hold a disk
 LARGEST = 64 << 20  # bytes, packed and unpacked
 MOST_FILES = 10_000
 _DEEPEST = 3  # archives in one another

@@ -3,16 +3,13 @@
 import os
 
 from c64emu.errors import InputError
-from c64emu.media.archive import ARCHIVE_SUFFIXES, Item, unpack
-from c64emu.media.geometry import IMAGE_SIZES, IMAGE_SUFFIXES
+from c64emu.media.archive import DISK_KINDS, Item, unpack
+from c64emu.media.geometry import IMAGE_SIZES
 from c64emu.media.host import Host
 from c64emu.media.hostfile import HostFile, not_an_image
 from c64emu.media.images import check_raw, is_raw
 from c64emu.media.medium import Medium
 from c64emu.media.own import kept_copy
-
-DISK_KINDS = tuple(suffix[1:] for suffix in IMAGE_SUFFIXES)
-DISK_SUFFIXES = (*(f".{kind}" for kind in DISK_KINDS), *ARCHIVE_SUFFIXES)  # of the files that may hold a disk
 
 
 def mount_all(path: str | os.PathLike[str]) -> list[Medium]:

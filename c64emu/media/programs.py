@@ -8,10 +8,11 @@ from c64emu.errors import InputError
 from c64emu.formats.containers import TAPE_KINDS, files_on_tape
 from c64emu.formats.escapes import spell
 from c64emu.formats.program import Program, from_prg, parse_program
-from c64emu.media.archive import Item, unpack
+from c64emu.media.archive import DISK_KINDS, Item, unpack
+from c64emu.media.choosing import included_files, is_program
 from c64emu.media.disk import Disk
-from c64emu.media.mounting import DISK_KINDS, mount
-from c64emu.media.software import included_files, is_program, open_software
+from c64emu.media.mounting import mount
+from c64emu.media.software import open_software
 
 Named = tuple[Program, str]  # with its name for messages, such as "work.d64(game)"
 

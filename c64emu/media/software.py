@@ -5,53 +5,48 @@ It then opens from an archive too.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from pathlib import Path, PurePath, PureWindowsPath
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from c64emu.errors import InputError
 from c64emu.formats.containers import recorded_program, wrap_recorded
-from c64emu.formats.document import decode, is_text
-from c64emu.formats.lines import BASIC_START, word
 from c64emu.formats.program import Program, from_prg, parse_program, read_program
-from c64emu.formats.source.signs import INCLUDE
-from c64emu.media import beside
-from c64emu.media.archive import Item, unpack
-from c64emu.media.beside import Beside
-from c64emu.media.directory import Kind
-from c64emu.media.disk import Disk, HostPath
-from c64emu.media.hostnames import kind_of
-from c64emu.media.mounting import DISK_KINDS, mount
+from c64emu.media.archive import DISK_KINDS, Item, unpack
 
 if TYPE_CHECKING:
     from c64emu.formats.tap import TapeFile
     from c64emu.media.cartridge import CartridgeFile
+    from c64emu.media.disk import Disk, HostPath
     from c64emu.media.tape import TapeImage
 
-_NAMES_SHOWN = 8
+
+class Beside(NamedTuple):
+    """The files that lie beside a program, in its folder or its archive."""
+
+    folder: Path | None = None
+    files: Mapping[str, bytes] = {}  # if there is no folder
 
 
-@dataclass
 class Software:
     """What some files hold, read and checked, and ready to go into a machine."""
 
-    name: str = ""  # of the first file, for messages
-    member: str | None = None  # which program is wanted, of those on a disk, on a tape or in an archive
-    dialect: str | None = None
-    program: Program | None = None
-    disks: list[Disk] = field(default_factory=list)  # for drive 8; several are a set
-    disk_number: int = 1  # that of the one to start with
-    beside: Beside | None = None
-    includes: dict[str, str] = field(default_factory=dict)  # the text of the files in its archive that listings include
-    snapshot: Path | None = None
-    cartridge: "CartridgeFile | None" = None
-    tape: "TapeImage | None" = None
-    tape_file: "TapeFile | None" = None  # that of `program`
+    def __init__(self, name: str = "", member: str | None = None, dialect: str | None = None) -> None:
+        self.name = name  # of the first file, for messages
+        self.member = member  # which program is wanted, of those on a disk, on a tape or in an archive
+        self.dialect = dialect
+        self.program: Program | None = None
+        self.disks: list[Disk] = []  # for drive 8; several are a set
+        self.disk_number = 1  # that of the one to start with
+        self.beside: Beside | None = None
+        self.includes: dict[str, str] = {}  # the text of the files in its archive that listings include
+        self.snapshot: Path | None = None
+        self.cartridge: CartridgeFile | None = None
+        self.tape: TapeImage | None = None
+        self.tape_file: TapeFile | None = None  # that of `program`
 
-    def use_disks(self, disks: list[Disk]) -> None:
+    def use_disks(self, disks: "list[Disk]") -> None:
         """Run with these in place of those that it came on."""
         self.disks, self.disk_number = disks, self.disk_number if len(disks) == len(self.disks) else 1
 
@@ -67,7 +62,7 @@ class Software:
 
 
 def open_software(
-    paths: HostPath | Sequence[HostPath], member: str | None = None, dialect: str | None = None
+    paths: "HostPath | Sequence[HostPath]", member: str | None = None, dialect: str | None = None
 ) -> Software:
     """The first path is what to run. Any others are further disks."""
     first, *others = [paths] if isinstance(paths, str | os.PathLike) else paths or [""]
@@ -79,13 +74,19 @@ def open_software(
     else:
         _read_archive(software, items)
     runs_from_disk = bool(software.disks)
-    software.disks += [disk for path in others for disk in Disk.all_in(path)]
+    if others:
+        from c64emu.media.disk import Disk
+
+        software.disks += [disk for path in others for disk in Disk.all_in(path)]
     if runs_from_disk:
         _take_program_from_disk(software)
     return software
 
 
 def _read_disk(software: Software, item: Item) -> None:
+    from c64emu.media.disk import Disk
+    from c64emu.media.mounting import mount
+
     software.disks.append(Disk.of(mount(item)))
 
 
@@ -135,8 +136,10 @@ def _folder_of(path: Path) -> Beside | None:
 
 def _read_archive(software: Software, items: list[Item]) -> None:
     """All of its disks form a set. Otherwise one file is run, and the rest lie beside it."""
+    from c64emu.media.choosing import choose, files_beside, included_files
+
     software.includes = included_files(items)
-    chosen = _choose(software, items)
+    chosen, software.member = choose(items, list(READERS), software.name, software.member, software.includes)
     if chosen.kind in DISK_KINDS:
         disks = [item for item in items if item.kind in DISK_KINDS]
         software.disk_number = disks.index(chosen) + 1
@@ -144,66 +147,7 @@ def _read_archive(software: Software, items: list[Item]) -> None:
             _read_disk(software, item)
         return
     READERS.get(chosen.kind, _read_program)(software, chosen)
-    if len(items) == 1:
-        software.beside = _folder_of(chosen.path)
-    else:  # of two with one name in different folders, that in the program's own wins
-        ordered = sorted(items, key=lambda item: PurePath(item.name).parent == PurePath(chosen.name).parent)
-        software.beside = Beside(
-            files={item.file_name: item.read() for item in ordered if beside.counts(item.file_name)}
-        )
-
-
-def included_files(items: list[Item]) -> dict[str, str]:
-    """By name, the text of each file in an archive that a listing there includes."""
-    waiting = [item for item in items if item.file_name.lower().endswith(".bas") and is_text(item.read())]
-    included: dict[str, str] = {}
-    by_file_name: dict[str, list[Item]] = {}
-    for item in items:
-        by_file_name.setdefault(item.file_name, []).append(item)
-    while waiting:
-        for match in filter(None, map(INCLUDE.match, waiting.pop().read().decode(errors="replace").splitlines())):
-            for item in by_file_name.pop(PureWindowsPath(match[1] or match[2] or "").name, []):
-                if is_text(item.read()):
-                    included[item.name] = decode(item.read(), item.name)
-                    waiting.append(item)
-    return included
-
-
-def _choose(software: Software, items: list[Item]) -> Item:
-    """The file that is asked for, or else the likeliest."""
-    runnable = [item for item in items if item.kind in READERS or is_program(item) or len(items) == 1]
-    if not runnable:
-        names = ", ".join(item.file_name for item in items[:_NAMES_SHOWN]) + ", ..." * (len(items) > _NAMES_SHOWN)
-        raise InputError(f"{software.name} has nothing in it that c64emu runs; it has {names or 'no files'}")
-    if software.member is not None:
-        pattern = software.member.lower().replace("[", "[[]")
-        if named := [item for item in runnable if any(fnmatchcase(name, pattern) for name in _spellings(item))]:
-            runnable, software.member = named, None
-    kinds = [*READERS, None]
-    return min(
-        runnable,
-        key=lambda item: (
-            kinds.index(item.kind if item.kind in READERS else None),
-            item.name in software.includes,
-            is_program(item) and not _starts_with_basic(item),
-            is_program(item) and PurePath(software.name).stem.lower() not in _spellings(item),
-        ),
-    )
-
-
-def _spellings(item: Item) -> list[str]:
-    """A disk needs its suffix, as a program on it may well have the same name."""
-    name = item.file_name.lower()
-    return [name, PurePath(name).stem] if is_program(item) else [name]
-
-
-def is_program(item: Item) -> bool:
-    return beside.counts(item.file_name) and kind_of(item.file_name) in (Kind.PRG, None)
-
-
-def _starts_with_basic(item: Item) -> bool:
-    """Fonts, pictures and music are program files too, but load elsewhere."""
-    return not item.file_name.lower().endswith(".prg") or word(item.read()[:2].ljust(2)) == BASIC_START
+    software.beside = _folder_of(chosen.path) if len(items) == 1 else Beside(files=files_beside(chosen, items))
 
 
 def _take_program_from_disk(software: Software) -> None:

@@ -7,13 +7,12 @@ from typing import NamedTuple, Self
 from c64emu.errors import InputError
 from c64emu.formats.containers import TAPE_KINDS, files_on_tape
 from c64emu.formats.tap import read_pulses, standard_files
-from c64emu.media.archive import Item, only_item, unpack
+from c64emu.media.archive import DISK_KINDS, Item, only_item, unpack
 from c64emu.media.convert import RESERVED_FIRST, name_for_disk, openable
 from c64emu.media.directory import NAME_LENGTH
 from c64emu.media.disk import Disk
 from c64emu.media.geometry import D81
 from c64emu.media.medium import Medium
-from c64emu.media.mounting import DISK_KINDS
 from c64emu.media.volume import blank_image
 
 

@@ -38,7 +38,8 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def new_c64(request: pytest.FixtureRequest) -> Iterator[Callable[..., "C64"]]:
     """Makes machines, with the arguments of C64, and closes them after the test. A `program` is loaded and run."""
-    from c64emu.catalogue import find_program, scratch_disks
+    from c64emu.catalogue import find_program
+    from c64emu.catalogue.disks import scratch_disks
     from c64emu.facade import C64
     from c64emu.media.software import open_software
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from c64emu.catalogue import PROGRAMS, all_programs, find_program, own_disk
+from c64emu.catalogue import PROGRAMS, all_programs, find_program
+from c64emu.catalogue.disks import own_disk
 from c64emu.cli import main
 from c64emu.errors import InputError
 from c64emu.formats.program import read_program

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from c64emu.catalogue import Found, own_disk
+from c64emu.catalogue import Found
+from c64emu.catalogue.disks import own_disk
 from c64emu.errors import C64Error, C64Warning, Exited, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.kinds import identify_file

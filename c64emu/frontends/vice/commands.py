@@ -29,8 +29,8 @@ from c64emu.frontends.vice.server import Client, Server
 from c64emu.frontends.vice.spaces import BANK_NAMES, BANKS, REGISTERS
 from c64emu.machine.controls import JOYSTICK
 from c64emu.machine.picture import PALETTE, VISIBLE_LINES
-from c64emu.media import Disk
-from c64emu.media.mounting import DISK_KINDS
+from c64emu.media.archive import DISK_KINDS
+from c64emu.media.disk import Disk
 
 VICE_VERSION = bytes([3, 10, 0, 0])  # whose manual this follows
 MAIN_MEMSPACE = 0

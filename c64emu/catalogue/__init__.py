@@ -1,31 +1,25 @@
-"""Finds a program by name or by path, and the disk that belongs to it."""
+"""Finds a program by name or by path."""
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from c64emu.errors import InputError
 from c64emu.formats.document import STANDARD_INPUT
-from c64emu.formats.program import Program
-from c64emu.media import Disk
 from c64emu.media.geometry import IMAGE_SUFFIXES
-from c64emu.media.own import Owner, disk_of, disks_folder, own_medium
-from c64emu.media.software import Software, open_software
 from c64emu.storage import data_folder
 
 Speed = float | Literal["max"]
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parent.parent
 _CATALOGUE = "catalogue.toml"
 # A wheel has the programs inside the package, and a checkout has them beside it.
 PROGRAMS = _PACKAGE / "programs" if (_PACKAGE / "programs" / _CATALOGUE).exists() else _PACKAGE.parent / "programs"
 _SUFFIXES = (".bas", ".prg", ".BAS", ".PRG")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A row of the catalogue."""
 
     name: str
@@ -36,8 +30,7 @@ class Entry:
     sha256: str | None = None
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     """A program that is ready to be read."""
 
     path: Path
@@ -50,10 +43,14 @@ class Found:
 NO_PROGRAM = Found(Path(), "ready", catalogued=True)  # has a disk of its own, so that SAVE at READY lasts too
 
 
+def _catalogue() -> str:
+    return (PROGRAMS / _CATALOGUE).read_text(encoding="utf-8")
+
+
 def all_programs() -> list[Entry]:
     import tomllib
 
-    rows = tomllib.loads((PROGRAMS / _CATALOGUE).read_text(encoding="utf-8"))
+    rows = tomllib.loads(_catalogue())
     return [
         Entry(name, **row | {"files": tuple(PROGRAMS / file for file in row.get("files", ()))})
         for name, row in rows.items()
@@ -62,6 +59,12 @@ def all_programs() -> list[Entry]:
 
 def _entries() -> dict[str, Entry]:
     return {entry.name: entry for entry in all_programs()}
+
+
+def _entry_of(file: Path) -> Entry | None:
+    """The search of the text comes first, since the TOML parser and `data_folder` are slow to import."""
+    is_listed = file.suffix == ".bas" and f"[{file.stem}]" in _catalogue()
+    return _entries().get(file.stem) if is_listed and file.parent in (PROGRAMS, data_folder().resolve()) else None
 
 
 def _folders() -> Iterator[Path]:
@@ -91,9 +94,7 @@ def find_program(name_or_path: str | os.PathLike[str]) -> Found:
         return Found(path, path.name)
     is_folder = os.path.isdir(path)  # noqa: PTH112
     if os.path.exists(path) and not is_folder:  # noqa: PTH110
-        real = path.resolve()
-        may_be_ours = real.suffix == ".bas" and real.parent in (PROGRAMS, data_folder().resolve())
-        return _found(path, _entries().get(real.stem) if may_be_ours else None)
+        return _found(path, _entry_of(path.resolve()))
     entries = _entries()
     if path.name == wanted:
         entry = entries.get(wanted.lower().removesuffix(".bas"))
@@ -117,50 +118,3 @@ def _advice(wanted: str, names: list[str]) -> str:
     if close := files or get_close_matches(wanted.lower(), names):
         return f"did you mean {close[0]}?"
     return "`c64emu programs` lists those that have names"
-
-
-def read_found(found: Found, member: str | None = None, dialect: str | None = None) -> Program:
-    """The program in a file. In a disk image or an archive that is the one named `member`, or the first."""
-    return open_software(found.path, member, dialect).require_program()
-
-
-def scratch_disks(found: Found, software: Software) -> list[Disk]:
-    """Copies in memory of the disks that it comes on, or a disk that starts with the files that the program expects."""
-    return [disk.copy() for disk in software.disks] or [Disk.in_memory(found.files)]
-
-
-def _owner(found: Found) -> Owner:
-    return Owner(found.name) if found.catalogued else Owner.of(found.path)
-
-
-def own_disk(found: Found) -> Path:
-    """Where the program's own disk is, or will be. That of a catalogued program goes by its name."""
-    return disks_folder() / f"{found.name}.d64" if found.catalogued else disk_of(_owner(found))
-
-
-def open_own_disk(found: Found) -> Disk:
-    """It starts with the files that the program expects, and is stored when it is first changed."""
-    return Disk.of(own_medium(own_disk(found), _owner(found), lambda: bytes(Disk.in_memory(found.files))))
-
-
-def owner_name(disk: Path, owner: Owner | None) -> str:
-    """What a listing of the programs' own disks says of one."""
-    if disk.stem in (NO_PROGRAM.name, *(entry.name for entry in all_programs())):
-        return disk.stem
-    if owner is None:
-        return "(not known until its program runs again)"
-    return owner.path + " (gone)" * (bool(owner.sha256) and not os.path.lexists(owner.path))
-
-
-def find_disk(name: str) -> str:
-    """A disk stands for itself. A program, by path or by name, stands for its own disk once it has saved to it."""
-    is_file = os.path.isfile(name)  # noqa: PTH113
-    is_ready = name.lower() == NO_PROGRAM.name and not is_file
-    if Path(name).suffix.lower() in IMAGE_SUFFIXES or not (is_file or is_ready or locate(name)):
-        return name
-    disk = own_disk(NO_PROGRAM if is_ready else find_program(name))
-    if os.access(disk, os.F_OK):
-        return str(disk)
-    if os.access(name, os.F_OK):  # it may be an archive, or an image under another suffix
-        return name
-    raise InputError(f"{name} has not saved anything yet, so it has no disk; `c64emu disk ls` shows those that have")
