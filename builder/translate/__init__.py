@@ -20,8 +20,8 @@ from builder.translate.block import OFTEN, Block
 from builder.translate.code import Code
 from builder.translate.text import ARGUMENTS, name_of
 from c64emu.core.cpu.control import IRQ_VECTOR
-from c64emu.core.probe import STATEMENT_VECTOR
 from c64emu.core.signals import MOST_BLOCKS, RAM_SIZE
+from c64emu.core.statements import STATEMENT_VECTOR
 
 PARAMETERS = ", ".join(f"long long {name}" for name in ARGUMENTS)
 FRAME = """

@@ -9,9 +9,9 @@ from c64emu.core.signals import (
     BOTTOM_ROW_LINK,
     BUFFER_FULL,
     CURRENT_KEY,
-    CURRENT_LINE,
     FOUND_KEY,
     FOUND_NO_KEY,
+    INPUT_DEVICE,
     JIFFY_CLOCK,
     KEY_BUFFERED,
     KEY_COUNT,
@@ -23,12 +23,27 @@ from c64emu.core.signals import (
     READ_CLOCK,
     READ_HELD_KEY,
     READ_MATRIX,
+    RS232_DEVICE,
+    RS232_READ,
+    RS232_WRITTEN,
     SCAN_BEGUN,
     SCREEN_PAGE,
     SCROLLED,
     SHIFT_STATE,
     TEXT_POINTER,
     VECTOR_TAKEN,
+)
+from c64emu.core.statements import (
+    BRK_VECTOR,
+    CHOICE,
+    CHOICE_SHIFT,
+    CONDITION,
+    DIRECT_MODE,
+    LINE_SHIFT,
+    NO_PLACE,
+    STARTS_LINE,
+    STATEMENT_VECTOR,
+    statement_place,
 )
 
 PRINTED_SIZE = 4096
@@ -39,24 +54,6 @@ BIT_ABSOLUTE = 0x2C
 SID_PAGES = 0xD400
 KEYBOARD_PAGE = 0xDC00
 EXPANSION_PAGES = 0xDE00
-
-# BASIC's vectors.
-ERROR_VECTOR = 0x300  # with the error's number in X, or with bit 7 set for a plain return to READY
-READY_VECTOR = 0x302
-STATEMENT_VECTOR = 0x308
-DIRECT_MODE = 0xFF00  # line numbers from here up
-
-BRK_VECTOR = 0x316  # the KERNAL's; the statement that was running goes on if its handler returns
-
-# A statement's place is one number: its line, whether it is the line's first, and the address of the byte before it.
-LINE_SHIFT = 17
-STARTS_LINE = 0x10000
-NO_PLACE = DIRECT_MODE << LINE_SHIFT
-
-# A visit of the text pointer to a trapped byte is logged too: with these two cells for a time, and minus the address.
-CONDITION = 0x61  # the exponent of the last value, which is 0 for false
-CHOICE = 0x65  # what ON counts down
-CHOICE_SHIFT = 8
 
 
 def is_skip(opcode: int, place: int) -> bool:
@@ -75,14 +72,6 @@ def changes_by_itself(address: int, in_handler: bool) -> bool:
     return address >= EXPANSION_PAGES or register < 2 or 4 <= register <= 12 or (register == 13 and not in_handler)
 
 
-def statement_place(memory: bytearray) -> int:
-    """Before a line's first statement the text pointer is on the line number, which is 3 bytes past a zero."""
-    line = memory[CURRENT_LINE] | memory[CURRENT_LINE + 1] << 8
-    text = memory[TEXT_POINTER] | memory[TEXT_POINTER + 1] << 8
-    first: bool = memory[(text - 4) & 0xFFFF] == 0 and memory[(text - 1) & 0xFFFF] | memory[text] << 8 == line
-    return line << LINE_SHIFT | (STARTS_LINE if first else 0) | text
-
-
 @dataclass
 class Probe:
     events: int = unsaved(0)  # since the run began
@@ -92,6 +81,7 @@ class Probe:
     lower_case: int = unsaved(0)  # not 0 if the last byte was printed in the second character set
     vector: int = unsaved(0)  # the pointer of the last VECTOR_TAKEN
     has_new_row: bool = unsaved(False)  # the editor has just begun a line at the bottom of the screen
+    rs232_use: int = unsaved(0)  # the last since the host cleared this
 
     # BASIC's statements are seen only while the host has TRAP_VECTOR on their vector.
     stepping: bool = unsaved(False)  # stop at each
@@ -117,6 +107,8 @@ class Probe:
     @inline
     def note_write(self, memory: bytearray, address: int, value: int, in_handler: bool) -> int:
         """The CPU writes a cell of RAM that has TRAP_WRITE. Gives an event, or 0."""
+        if address == INPUT_DEVICE and value == RS232_DEVICE:
+            self.rs232_use = RS232_READ
         if address == BOTTOM_ROW_LINK:
             self.has_new_row = value == (memory[SCREEN_PAGE] + 3) | 0x80
         if address == CURRENT_KEY and value == NO_KEY:
@@ -146,6 +138,8 @@ class Probe:
         """
         self.has_new_row = False
         if memory[OUTPUT_DEVICE] != SCREEN_DEVICE:
+            if memory[OUTPUT_DEVICE] == RS232_DEVICE:
+                self.rs232_use = RS232_WRITTEN
             return 0
         self.printed[self.printed_count & (PRINTED_SIZE - 1)] = value
         self.printed_count += 1

@@ -11,6 +11,15 @@ Left out: transfers from one device to another, and several listeners at once.
 from dataclasses import dataclass
 
 from c64emu.core.native import byte_array, unsaved
+from c64emu.core.signals import (
+    SERIAL_BUFFER_SIZE,
+    SERIAL_END_MESSAGE,
+    SERIAL_EVERY_DEVICE,
+    SERIAL_MAKE_ROOM,
+    SERIAL_NOBODY,
+    SERIAL_OFFER,
+    SERIAL_SETTLE,
+)
 
 # The lines as CIA 2 drives them (1 pulls the line low) and as it reads them (1 is high).
 SERIAL_ATN_OUT = 0x08
@@ -23,16 +32,6 @@ SERIAL_DATA_IN = 0x80
 SERIAL_LISTEN = 0x20
 SERIAL_TALK = 0x40
 SERIAL_SECONDARY = 0x60
-SERIAL_EVERY_DEVICE = 31  # in LISTEN and TALK, this makes UNLISTEN and UNTALK
-
-# What `request` asks of Python, beyond taking `incoming` and noting how much of `outgoing` was sent.
-SERIAL_SETTLE = 1  # nothing more
-SERIAL_MAKE_ROOM = 2  # set `listener`, `room` and `stream`
-SERIAL_END_MESSAGE = 3  # what `listener` has received is complete
-SERIAL_OFFER = 4  # set `talker`, `outgoing`, `offered` and `offer_ends`
-
-SERIAL_BUFFER_SIZE = 256
-SERIAL_NOBODY = -1
 
 # Times, in cycles.
 SERIAL_EOI_PAUSE = 200  # a talker that waits this long announces its last byte
@@ -78,14 +77,14 @@ class Serial:
     role: int = 0  # SERIAL_LISTEN or SERIAL_TALK while a device is addressed
     address: int = 0  # its number times 256, plus the secondary address
 
-    listener: int = -1  # the address that `incoming` is for
-    incoming: bytearray = byte_array(256)
+    listener: int = SERIAL_NOBODY  # the address that `incoming` is for
+    incoming: bytearray = byte_array(SERIAL_BUFFER_SIZE)
     received: int = 0
     room: int = 0  # how many bytes it takes before Python must look; with none, it refuses to listen
     stream: bool = False  # UNLISTEN means nothing to it, so bytes can gather over many PRINT#s
 
-    talker: int = -1  # the address that `outgoing` is from
-    outgoing: bytearray = byte_array(256)
+    talker: int = SERIAL_NOBODY  # the address that `outgoing` is from
+    outgoing: bytearray = byte_array(SERIAL_BUFFER_SIZE)
     sent: int = 0
     offered: int = 0
     offer_ends: bool = False  # the last byte offered goes with EOI

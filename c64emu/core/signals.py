@@ -75,10 +75,26 @@ READ_KEY_BUFFER = FOUND_KEY | FOUND_NO_KEY
 EXITED = 1 << 16  # a write to DEBUG_EXIT, if the host has asked for that
 ALWAYS_STOP = EXITED | VECTOR_TAKEN | BREAKPOINT | WATCHED | BUFFER_FULL | SERIAL_REQUEST | JAMMED | UNSUPPORTED
 
+# What `Serial.request` asks of Python, beyond taking `incoming` and noting how much of `outgoing` was sent.
+SERIAL_SETTLE = 1  # nothing more
+SERIAL_MAKE_ROOM = 2  # set `listener`, `room` and `stream`
+SERIAL_END_MESSAGE = 3  # what `listener` has received is complete
+SERIAL_OFFER = 4  # set `talker`, `outgoing`, `offered` and `offer_ends`
+
+SERIAL_BUFFER_SIZE = 256
+SERIAL_NOBODY = -1
+SERIAL_EVERY_DEVICE = 31  # in LISTEN and TALK, this makes UNLISTEN and UNTALK
+
+# Values of `Probe.rs232_use`
+RS232_WRITTEN = 1
+RS232_READ = 2
+
 # Addresses that every ROM set uses alike.
 CURRENT_LINE = 0x39  # its high byte is $FF in direct mode
 JIFFY_CLOCK = 0xA0
+INPUT_DEVICE = 0x99
 OUTPUT_DEVICE = 0x9A
+RS232_DEVICE = 2  # in those two
 LAST_KEY = 0xC5
 KEY_COUNT = 0xC6
 CURRENT_KEY = 0xCB
@@ -119,7 +135,7 @@ def default_traps() -> bytearray:
             traps[bank + address] |= TRAP_WRITE
     for address in (JIFFY_CLOCK, JIFFY_CLOCK + 1, JIFFY_CLOCK + 2, LAST_KEY, KEY_COUNT, CURRENT_KEY, SHIFT_STATE):
         traps[address] |= TRAP_READ
-    for address in (LAST_KEY, KEY_COUNT, CURRENT_KEY, BOTTOM_ROW_LINK):
+    for address in (LAST_KEY, KEY_COUNT, CURRENT_KEY, BOTTOM_ROW_LINK, INPUT_DEVICE):
         traps[address] |= TRAP_WRITE
     for address in (*range(CHRGET, TEXT_POINTER), *range(TEXT_POINTER + 2, CHRGET_END)):
         traps[address] |= TRAP_WRITE

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from c64emu.core.probe import DIRECT_MODE
 from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
+from c64emu.core.statements import DIRECT_MODE
 from c64emu.errors import DEFAULT_TIMEOUT, InputError
 from c64emu.formats.draft import SourceLine
 from c64emu.formats.listing import line_text

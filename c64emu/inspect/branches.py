@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c64emu.core.probe import CHOICE_SHIFT
+from c64emu.core.statements import CHOICE_SHIFT
 from c64emu.formats.keywords import TOKENS
 from c64emu.formats.syntax.parser import parse_line
 from c64emu.inspect.flow import Flow

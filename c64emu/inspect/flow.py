@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import NamedTuple, TypeVar
 
-from c64emu.core.probe import (
+from c64emu.core.signals import CURRENT_LINE, SHIFT_STATE, STACK, TRAP_READ, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.statements import (
     BRK_VECTOR,
     DIRECT_MODE,
     ERROR_VECTOR,
@@ -14,7 +15,6 @@ from c64emu.core.probe import (
     STATEMENT_VECTOR,
     statement_place,
 )
-from c64emu.core.signals import CURRENT_LINE, SHIFT_STATE, STACK, TRAP_READ, TRAP_VECTOR, VECTOR_TAKEN
 from c64emu.errors import Breakpoint, Timeout
 from c64emu.formats.lines import BASIC_END
 from c64emu.inspect.ending import Ending, read_ending

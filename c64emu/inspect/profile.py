@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from c64emu.core.probe import DIRECT_MODE, LINE_SHIFT, STARTS_LINE
+from c64emu.core.statements import DIRECT_MODE, LINE_SHIFT, STARTS_LINE
 from c64emu.formats.keywords import TOKENS
 from c64emu.formats.listing import line_text
 from c64emu.inspect.branches import Branch, BranchCounter, branches

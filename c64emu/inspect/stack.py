@@ -4,8 +4,8 @@ import math
 import struct
 from typing import NamedTuple
 
-from c64emu.core.probe import DIRECT_MODE
 from c64emu.core.signals import STACK
+from c64emu.core.statements import DIRECT_MODE
 from c64emu.formats.keywords import TOKENS
 from c64emu.inspect.floats import unpack_float
 from c64emu.inspect.text import ProgramText

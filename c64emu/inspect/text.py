@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from c64emu.core.probe import LINE_SHIFT
+from c64emu.core.statements import LINE_SHIFT
 from c64emu.formats.keywords import TOKENS
 from c64emu.formats.lines import MEMORY_SIZE, split_lines
 from c64emu.formats.listing import line_text

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Self
 
-from c64emu.core.probe import NO_PLACE
+from c64emu.core.statements import NO_PLACE
 from c64emu.inspect.flow import Flow
 from c64emu.inspect.text import Statement, statement_at
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from c64emu.core.probe import LINE_SHIFT, NO_PLACE, STARTS_LINE
+from c64emu.core.statements import LINE_SHIFT, NO_PLACE, STARTS_LINE
 from c64emu.facade.c64 import C64, LOAD_ACTIONS
 from c64emu.formats.lines import split_lines
 from c64emu.formats.program import Program

@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 
 from c64emu import C64
-from c64emu.core.probe import STATEMENT_VECTOR
 from c64emu.core.signals import JIFFY_CLOCK, KEY_COUNT, READ_KEY_BUFFER, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.statements import STATEMENT_VECTOR
 from c64emu.errors import Halted, InputError, Timeout
 from c64emu.formats.lines import split_lines
 from c64emu.formats.program import read_program

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from c64emu.core.probe import DIRECT_MODE, LINE_SHIFT
+from c64emu.core.statements import DIRECT_MODE, LINE_SHIFT
 from c64emu.errors import Breakpoint
 from c64emu.inspect.debugger.past import Past
 from c64emu.inspect.debugger.points import DebugPoint, Stop

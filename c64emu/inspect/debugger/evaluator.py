@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from c64emu.core.probe import ERROR_VECTOR, READY_VECTOR
 from c64emu.core.signals import BREAKPOINT, CURRENT_LINE, OUTPUT_DEVICE, STACK, TEXT_POINTER, TRAP_BREAK
+from c64emu.core.statements import ERROR_VECTOR, READY_VECTOR
 from c64emu.errors import Halted, InputError
 from c64emu.formats.lines import split_lines
 from c64emu.formats.program import parse_text

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c64emu.core.cpu.instructions import INSTRUCTIONS
-from c64emu.core.probe import DIRECT_MODE, LINE_SHIFT
 from c64emu.core.signals import CHRGET, CHRGET_END, CURRENT_LINE, RAM_SIZE, ROML_AT, STACK
+from c64emu.core.statements import DIRECT_MODE, LINE_SHIFT
 from c64emu.errors import InputError
 from c64emu.formats.labels import Labels
 from c64emu.formats.lines import split_lines

@@ -7,14 +7,14 @@ from functools import partial
 
 from c64emu.core.cpu.instructions import INSTRUCTIONS
 from c64emu.core.guard import SYS_POINTER
-from c64emu.core.probe import (
+from c64emu.core.signals import BREAKPOINT, CURRENT_LINE, KEY_COUNT, VECTOR_TAKEN, WATCHED
+from c64emu.core.statements import (
     BRK_VECTOR,
     DIRECT_MODE,
     ERROR_VECTOR,
     READY_VECTOR,
     STATEMENT_VECTOR,
 )
-from c64emu.core.signals import BREAKPOINT, CURRENT_LINE, KEY_COUNT, VECTOR_TAKEN, WATCHED
 from c64emu.errors import InputError
 from c64emu.formats.labels import Labels
 from c64emu.inspect import flow
