@@ -1,6 +1,5 @@
 """Where c64emu keeps its files on the host, and how it writes one so that it is never left half written."""
 
-import glob
 import os
 import stat
 import sys
@@ -74,6 +73,8 @@ def read_whole(path: Path) -> bytes:
 
 def recover(path: Path) -> None:
     """Finish or clear away what killed processes left of their writing to a file. Only its one writer may do that."""
+    import glob
+
     with suppress(OSError):
         if (journal := _journal_of(path)).exists():
             if (whole := read_whole(path)) != path.read_bytes():

@@ -11,6 +11,7 @@ from c64emu.errors import C64Warning, InputError
 from c64emu.formats.escapes import spell
 from c64emu.formats.kinds import identify
 from c64emu.formats.lines import END_MARK, MEMORY_SIZE, split_lines, word
+from c64emu.formats.patterns import regex
 
 if TYPE_CHECKING:
     from c64emu.formats.tap import TapeFile
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 TAPE_KINDS = ("t64", "tap")
 _P00_MARK = b"C64File\0"
 _P00_NAME, _P00_RECORD_LENGTH, PC64_HEADER = slice(8, 24), 25, 26
-_PC64_SUFFIX = re.compile(r"\.([psur])\d\d\Z", re.IGNORECASE)  # the letter is the file's type
+_PC64_SUFFIX = regex(r"\.([psur])\d\d\Z", re.IGNORECASE)  # the letter is the file's type
 _PC64_TYPES = {"p": "prg", "s": "seq", "u": "usr", "r": "rel"}
 _T64_HEADER = 64
 _T64_ENTRY = 32

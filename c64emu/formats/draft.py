@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from c64emu.errors import InputError
@@ -12,14 +11,13 @@ BLANKS = " \t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 NUMBERED = regex(rf"[{BLANKS}\f]*([0-9]+)[{BLANKS}]*(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class SourceLine:
+class SourceLine(NamedTuple):
     """Where a BASIC line came from: its line in a file, counted from 1, and its text there, number included."""
 
     line: int
     text: str
-    file: str = field(default="", compare=False)
-    column: int = field(default=1, compare=False)  # of the start of `text`
+    file: str = ""
+    column: int = 1  # of the start of `text`
 
 
 class Span(NamedTuple):

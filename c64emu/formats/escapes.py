@@ -7,11 +7,10 @@ letter or part of a keyword. `encode` then turns text and stand-ins alike into P
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from string import ascii_lowercase
 
 from c64emu.errors import InputError
 from c64emu.formats.patterns import regex
-from c64emu.formats.petscii import PLAIN_CAPITALS, SHIFTED_CAPITALS, no_such_character
+from c64emu.formats.petscii import PLAIN_CAPITALS, SHIFTED_CAPITALS, SMALL_LETTERS, no_such_character
 
 MAX_REPEAT = 255
 
@@ -87,7 +86,7 @@ def _keys(characters: str, codes: range | tuple[int, ...]) -> dict[int, int]:
 
 # What a key sends with a modifier held, by what it sends alone.
 WITH_SHIFT = (
-    _keys(ascii_lowercase, range(193, 219))
+    _keys(SMALL_LETTERS, range(193, 219))
     | _keys("*+-@£ ↑", (192, 219, 221, 186, 169, 160, 255))
     | {code: code + 128 for code in (3, 13, 17, 19, 20, 29)}
     | {code: code + 4 for code in range(133, 137)}
@@ -99,7 +98,7 @@ WITH_COMMODORE = (
     | _keys("12345678", (129, *range(149, 156)))
 )
 WITH_CONTROL = (
-    _keys(ascii_lowercase, range(1, 27))
+    _keys(SMALL_LETTERS, range(1, 27))
     | _keys("1234567890", (144, 5, 28, 159, 156, 30, 31, 158, 18, 146))
     | _keys("@:[£;]↑=←/", (0, 27, 27, 28, 29, 29, 30, 31, 6, 142))
 )
@@ -114,8 +113,8 @@ _HEXADECIMAL = regex(r"(?:\$|0x)([0-9a-f]{1,2})", re.IGNORECASE)
 _MODIFIED = regex(r"([a-z]+=?)(?:[-+]| +|(?<==))(.+)")
 _BINARY = regex(r"(?:%|0b)([01]{1,8})")
 _REPEATS = (
-    re.compile(r"(?P<what>.+)[*:] *(?P<count>[0-9]{1,9}) *"),
-    re.compile(r" *(?P<count>[0-9]{1,9})(?![0-9]) *\*?(?P<what>.+)"),
+    regex(r"(?P<what>.+)[*:] *(?P<count>[0-9]{1,9}) *"),
+    regex(r" *(?P<count>[0-9]{1,9})(?![0-9]) *\*?(?P<what>.+)"),
 )
 _LONGEST_ESCAPE = 80
 
@@ -142,7 +141,7 @@ def _single(name: str) -> str | None:
         code = int(name) if int(name) < 256 else None
     elif (match := _MODIFIED.fullmatch(name)) and match[1] in _MODIFIERS:
         code = _MODIFIERS[match[1]].get(_key(match[2]) or 0)
-    elif len(name) == 1 and name in ascii_lowercase:  # the magazines mean CTRL by a lone letter, assemblers a symbol
+    elif len(name) == 1 and name in SMALL_LETTERS:  # the magazines mean CTRL by a lone letter, assemblers a symbol
         code = None
     else:
         code = _key(name)

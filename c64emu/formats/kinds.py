@@ -27,12 +27,14 @@ class FileKind(NamedTuple):
         return f"{name} is {self.description}" + (f"; {self.advice}" if self.advice else "")
 
 
-def _starts(*marks: bytes, at: int = 0) -> Test:
-    return lambda data: data.startswith(marks, at)
+def _starts(*marks: bytes, at: int = 0, then: bytes = b"") -> Test:
+    """`then` is a pattern for what follows the mark."""
 
+    def test(data: bytes) -> bool:
+        ends = [at + len(mark) for mark in marks if data.startswith(mark, at)]
+        return any(re.compile(then, re.DOTALL).match(data, end) for end in ends)
 
-def _like(pattern: bytes) -> Test:
-    return lambda data: re.match(pattern, data, re.DOTALL)
+    return test
 
 
 def _sectors(*counts: int) -> Test:
@@ -57,6 +59,7 @@ _TO_D64 = "convert it to .d64"
 _UNPACK = "unpack it first"
 _AS_TEXT = "save it as plain text"
 _PICTURE, _SOUND = "a picture, not a program", "a recording, not a program"
+_NATIVE = "a program for a PC or a Mac"
 _AS_WHOLE = "`c64emu run` opens it, and so does c64.start in Python"
 
 # The first row that matches counts. Any two bytes may be a .prg's load address, so a signature must be longer.
@@ -73,33 +76,35 @@ KINDS = (
     FileKind("snapshot", _is_snapshot, "a snapshot of a whole machine, not a program",
              "`c64emu run` resumes it, and so does C64.from_snapshot in Python"),
     FileKind("vsf", _starts(b"VICE Snapshot File"), "a snapshot of VICE's, which only VICE can resume"),
-    FileKind("sid", _like(rb"[PR]SID\0[\x01-\x04]"), "a SID tune (.sid), not a program",
+    FileKind("sid", _starts(b"PSID\0", b"RSID\0", then=rb"[\x01-\x04]"), "a SID tune (.sid), not a program",
              "play it in a SID player, or make a .prg of it with PSID64"),
     FileKind("cvt", _starts(b"PRG formatted GEOS file", b"SEQ formatted GEOS file", at=30),
              "a GEOS file (.cvt), which only GEOS can open"),
-    FileKind("other", _like(rb"C16-TAPE-RAW|(C128|CBM2|VIC20|PLUS4) CARTRIDGE"),
+    FileKind("other", _starts(b"C16-TAPE-RAW", b"C128 CARTRIDGE", b"CBM2 CARTRIDGE", b"VIC20 CARTRIDGE",
+                              b"PLUS4 CARTRIDGE"),
              "a tape or a cartridge for another Commodore computer"),
     FileKind("zip", _starts(b"PK\x03\x04", b"PK\x05\x06"), "a zip archive or an office document",
              f"unpack it, or {_AS_TEXT}"),
     FileKind("gz", _starts(_GZIP), "compressed with gzip", _UNPACK),
-    FileKind("bz2", _like(rb"BZh[1-9]1AY&SY"), "compressed with bzip2", _UNPACK),
+    FileKind("bz2", _starts(b"BZh", then=rb"[1-9]1AY&SY"), "compressed with bzip2", _UNPACK),
     FileKind("xz", _starts(b"\xfd7zXZ\0"), "compressed with xz", _UNPACK),
     FileKind("zst", _starts(b"\x28\xb5\x2f\xfd"), "compressed with Zstandard", _UNPACK),
     FileKind("7z", _starts(b"7z\xbc\xaf\x27\x1c"), "a 7-Zip archive", _UNPACK),
     FileKind("rar", _starts(b"Rar!\x1a\x07"), "a RAR archive", _UNPACK),
-    FileKind("lha", _like(rb"..-lh[0-7]-.{13}[\0-\x03]"), "an LHA archive", _UNPACK),
+    FileKind("lha", _starts(b"-lh", at=2, then=rb"[0-7]-.{13}[\0-\x03]"), "an LHA archive", _UNPACK),
     FileKind("tar", _starts(b"ustar\x0000", b"ustar  \0", at=257), "a tar archive", _UNPACK),
     FileKind("pdf", _starts(b"%PDF-"), "a PDF document", "copy the listing into a text file"),
     FileKind("rtf", _starts(b"{\\rtf"), "a rich-text document", _AS_TEXT),
     FileKind("doc", _starts(b"\xd0\xcf\x11\xe0\xa1\xb1"), "an office document", _AS_TEXT),
     FileKind("png", _starts(b"\x89PNG"), _PICTURE),
     FileKind("gif", _starts(b"GIF87a", b"GIF89a"), _PICTURE),
-    FileKind("jpg", _like(rb"\xff\xd8\xff[\xdb\xe0-\xef\xfe]"), _PICTURE),
-    FileKind("bmp", _like(rb"BM.{4}\0{4}.{4}[\x0c\x28\x38\x6c\x7c]\0{3}"), _PICTURE),
-    FileKind("webp", _like(rb"RIFF.{4}WEBP"), _PICTURE),
-    FileKind("wav", _like(rb"RIFF.{4}WAVE"), _SOUND),
-    FileKind("mp3", _like(rb"ID3[\x02-\x04]\0|OggS\0|fLaC[\0\x80]"), _SOUND),
-    FileKind("exe", _like(rb"\x7fELF|\xcf\xfa\xed\xfe|MZ.{76}This program"), "a program for a PC or a Mac"),
+    FileKind("jpg", _starts(b"\xff\xd8\xff", then=rb"[\xdb\xe0-\xef\xfe]"), _PICTURE),
+    FileKind("bmp", _starts(b"BM", then=rb".{4}\0{4}.{4}[\x0c\x28\x38\x6c\x7c]\0{3}"), _PICTURE),
+    FileKind("webp", _starts(b"RIFF", then=rb".{4}WEBP"), _PICTURE),
+    FileKind("wav", _starts(b"RIFF", then=rb".{4}WAVE"), _SOUND),
+    FileKind("mp3", _starts(b"ID3\2\0", b"ID3\3\0", b"ID3\4\0", b"OggS\0", b"fLaC\0", b"fLaC\x80"), _SOUND),
+    FileKind("exe", _starts(b"\x7fELF", b"\xcf\xfa\xed\xfe"), _NATIVE),
+    FileKind("exe", _starts(b"MZ", then=rb".{76}This program"), _NATIVE),
     FileKind("lfs", _starts(b"version https://git-lfs"), "a Git LFS pointer", "fetch the real file with git lfs pull"),
     FileKind("d64", _sectors(683, 768, 802), "a disk image, not a program", _AS_WHOLE),
     FileKind("d71", _sectors(1366), "a 1571's disk image (.d71)", _AS_WHOLE),

@@ -4,7 +4,6 @@ Graphics are box-drawing and block characters where Unicode has them, and Symbol
 """
 
 import codecs
-from string import ascii_lowercase, ascii_uppercase
 
 from c64emu.errors import InputError
 
@@ -13,10 +12,13 @@ SHIFT_RETURN = 0x8D
 CURSOR_RIGHT = 0x1D
 SHIFT = 0x80  # what SHIFT adds to a letter
 
+SMALL_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_CAPITALS = SMALL_LETTERS.upper()
+
 # The two character sets, in the order of screen codes 0 to 127.
 _SIGNS = "[£]↑←" + bytes(range(32, 64)).decode()
-UPPER_CASE_SET = f"@{ascii_uppercase}{_SIGNS}─♠│─🭷🭶🭺🭱🭴╮╰╯🭼╲╱🭽🭾●🭻♥🭰╭╳○♣🭵♦┼🮌│π◥ ▌▄▔▁▏▒▕🮏◤🮇├▗└┐▂┌┴┬┤▎▍🮈🮂🮃▃🭿▖▝┘▘▚"
-LOWER_CASE_SET = f"@{ascii_lowercase}{_SIGNS}─{ascii_uppercase}┼🮌│🮖🮘 ▌▄▔▁▏▒▕🮏🮙🮇├▗└┐▂┌┴┬┤▎▍🮈🮂🮃▃✓▖▝┘▘▚"
+UPPER_CASE_SET = f"@{_CAPITALS}{_SIGNS}─♠│─🭷🭶🭺🭱🭴╮╰╯🭼╲╱🭽🭾●🭻♥🭰╭╳○♣🭵♦┼🮌│π◥ ▌▄▔▁▏▒▕🮏◤🮇├▗└┐▂┌┴┬┤▎▍🮈🮂🮃▃🭿▖▝┘▘▚"
+LOWER_CASE_SET = f"@{SMALL_LETTERS}{_SIGNS}─{_CAPITALS}┼🮌│🮖🮘 ▌▄▔▁▏▒▕🮏🮙🮇├▗└┐▂┌┴┬┤▎▍🮈🮂🮃▃✓▖▝┘▘▚"
 
 
 def is_control(code: int) -> bool:
@@ -48,16 +50,16 @@ _SIGN_CODES = {
     glyphs[code]: from_screen_code(code)
     for glyphs in (LOWER_CASE_SET, UPPER_CASE_SET)
     for code in range(128)
-    if glyphs[code] not in ascii_lowercase + ascii_uppercase
+    if glyphs[code] not in SMALL_LETTERS + _CAPITALS
 } | {" ": 0x20, "─": 0xC0, "🭲": 0xC2, "🭸": 0xC3, "π": 0xFF, "\\": 0x5C, "^": 0x5E, "_": 0x5F, "~": 0xFF}
 
 # Characters to PETSCII. Small letters are unshifted in both; they differ in what a capital is.
 SHIFTED_CAPITALS = (
     _SIGN_CODES
-    | {letter: ord(letter.upper()) for letter in ascii_lowercase}
-    | {letter: ord(letter) + SHIFT for letter in ascii_uppercase}
+    | {letter: ord(letter.upper()) for letter in SMALL_LETTERS}
+    | {letter: ord(letter) + SHIFT for letter in _CAPITALS}
 )
-PLAIN_CAPITALS = SHIFTED_CAPITALS | {letter: ord(letter) for letter in ascii_uppercase}
+PLAIN_CAPITALS = SHIFTED_CAPITALS | {letter: ord(letter) for letter in _CAPITALS}
 
 
 def to_text(petscii: bytes, lower_case: bool = False) -> str:

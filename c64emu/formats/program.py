@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.containers import open_wrapper
@@ -23,9 +24,9 @@ from c64emu.formats.lines import (
     split_lines,
     word,
 )
-from c64emu.formats.reader import read_listing
-from c64emu.formats.sourcemap import SourceMap
-from c64emu.formats.tokenizer import DIALECTS
+
+if TYPE_CHECKING:
+    from c64emu.formats.sourcemap import SourceMap
 
 __all__ = [
     "DIALECTS",
@@ -38,6 +39,7 @@ __all__ = [
     "read_program",
 ]
 
+DIALECTS = ("petcat", "upper", "mixed", "abbreviated", "wrapped", "vs64")
 _TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
 
 
@@ -53,7 +55,7 @@ class Program:
     source: dict[int, SourceLine] = field(default_factory=dict, repr=False, compare=False)
     # What a BASIC program's file holds for the memory just below it, such as a screen or sprites.
     below: bytes = field(default=b"", repr=False)
-    source_map: SourceMap | None = field(default=None, repr=False, compare=False)
+    source_map: "SourceMap | None" = field(default=None, repr=False, compare=False)
 
     @property
     def prg(self) -> bytes:
@@ -122,6 +124,8 @@ def parse_text(
     `buffers` has text to take in place of those files, by path, such as an editor's unsaved ones. Given a list of
     `problems`, a mistake in a line is added to it and not raised, and the program is fit only to be examined.
     """
+    from c64emu.formats.reader import read_listing
+
     _check_dialect(dialect)
     source_map = read_listing(text, name, dialect, buffers or {}, problems)
     body = join_lines((number, line.text) for number, line in source_map.lines.items()) + END_MARK

@@ -1,7 +1,6 @@
 """From the bytes of a tokenised program back to the text that its author wrote."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
@@ -10,15 +9,15 @@ from c64emu.formats.draft import SourceLine, Span
 from c64emu.formats.tokenizer import Kind, TokenizedLine
 
 
-@dataclass
 class Symbol:
     """A label, or a long name for a variable or a function."""
 
-    kind: Literal["label", "name"]
-    name: str  # as first written: "again", "@score%"
-    value: str  # what BASIC has in its place: "120", "A0%"
-    definition: Span  # of a long name, its first use
-    uses: list[Span] = field(default_factory=list)  # all the other places
+    def __init__(self, kind: Literal["label", "name"], name: str, value: str, definition: Span) -> None:
+        self.kind = kind
+        self.name = name  # as first written: "again", "@score%"
+        self.value = value  # what BASIC has in its place: "120", "A0%"
+        self.definition = definition  # of a long name, its first use
+        self.uses: list[Span] = []  # all the other places
 
 
 class SourceMap:

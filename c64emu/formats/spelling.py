@@ -41,7 +41,7 @@ class Spelling:
         words = [(token, f"(?-i:{re.escape(word)})") for word, token in abbreviations.items()]
         words += [(token, re.escape(word)) for word, token in self._in_full.items()]
         in_order = "|".join(word for _, word in sorted(words, key=lambda word: word[0]))
-        self.pattern = re.compile(f"({in_order})|{STRING}", re.ASCII | (re.IGNORECASE if ignore_case else 0))
+        self.pattern = regex(f"({in_order})|{STRING}", re.ASCII | (re.IGNORECASE if ignore_case else 0))
 
     def token(self, word: str) -> int:
         return self.abbreviations.get(word) or self._in_full[word.lower()]

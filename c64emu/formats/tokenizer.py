@@ -1,7 +1,6 @@
 """Numbered lines of text to tokenised BASIC."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,9 +17,8 @@ from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import PLAIN_CAPITALS, from_screen_code
 from c64emu.formats.spelling import ANY_CASE, Kind, Part, Spelling, abbreviated, petcat
 
-__all__ = ["ANY_CASE", "DIALECTS", "NUMBERED", "Kind", "SourceLine", "place", "plain_signs", "tokenize"]
+__all__ = ["ANY_CASE", "NUMBERED", "Kind", "SourceLine", "place", "plain_signs", "tokenize"]
 
-DIALECTS = ("petcat", "upper", "mixed", "abbreviated", "wrapped", "vs64")
 MAX_LINE_CHARACTERS = 4000  # room for 250 of the longest escapes
 _REMEMBERED = 16_384  # lines and parts: an editor tokenises again after each key, when only one has changed
 _MAX_CHARACTERS = 500_000  # room for 64 KiB of the longest keywords
@@ -96,6 +94,8 @@ def _remark(text: str) -> str:
     def nearest(char: str) -> str:
         if char in _IN_TEXT or char in PLAIN_CAPITALS or escapes.STAND_INS.get(char):
             return char
+        import unicodedata
+
         plain = unicodedata.normalize("NFKD", char.casefold())[0]
         return _LOOKALIKES.get(char) or (plain if plain in PLAIN_CAPITALS else "?")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
@@ -12,16 +13,16 @@ from c64emu.formats.listing import line_text
 from c64emu.formats.sourcemap import SourceMap
 from c64emu.inspect.ending import Ending, follows_empty_line, read_ending, read_error
 from c64emu.inspect.flow import Flow
-from c64emu.inspect.stack import For, Gosub, read_stack
 from c64emu.inspect.text import ProgramText, Statement, as_written, loaded_map
-from c64emu.inspect.trace import Trace
-from c64emu.inspect.variables import Variables
 from c64emu.machine.cells import MESSAGE_MODE
 from c64emu.machine.engine import Engine
 from c64emu.machine.screen import Screen
 
 if TYPE_CHECKING:
     from c64emu.inspect.profile import Profile
+    from c64emu.inspect.stack import For, Gosub
+    from c64emu.inspect.trace import Trace
+    from c64emu.inspect.variables import Variables
 
 TRACE_LIMIT = 100_000
 
@@ -35,10 +36,15 @@ class Basic(Mapping[str, Any]):
     def __init__(self, engine: Engine, screen: Screen) -> None:
         self._engine = engine
         self._screen = screen
-        self.variables = Variables(engine, screen)
         self.flow = Flow(engine)
 
     # Variables
+
+    @cached_property
+    def variables(self) -> "Variables":
+        from c64emu.inspect.variables import Variables
+
+        return Variables(self._engine, self._screen)
 
     def __getitem__(self, name: str) -> Any:
         return self.variables.read(self.variables.find(self._short(name)))
@@ -102,8 +108,10 @@ class Basic(Mapping[str, Any]):
         return None if line >= DIRECT_MODE or self.ending or follows_empty_line(self._engine) else line
 
     @property
-    def stack(self) -> list[Gosub | For]:
+    def stack(self) -> "list[Gosub | For]":
         """The open GOSUBs and FOR loops, the outermost first."""
+        from c64emu.inspect.stack import read_stack
+
         return read_stack(self._engine)
 
     @property
@@ -169,8 +177,10 @@ class Basic(Mapping[str, Any]):
         """Run to the start of the next statement and give it. None if BASIC comes back to READY first."""
         return self.flow.resume(timeout, stepping=True)
 
-    def trace(self, limit: int = TRACE_LIMIT) -> Trace:
+    def trace(self, limit: int = TRACE_LIMIT) -> "Trace":
         """Start to record the statements that are run, keeping the last `limit`."""
+        from c64emu.inspect.trace import Trace
+
         return Trace(self.flow, limit)
 
     def profile(self) -> "Profile":

@@ -7,8 +7,7 @@ from c64emu.core.signals import TEXT_POINTER
 from c64emu.formats.keywords import TOKENS
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import to_text
-from c64emu.inspect.stack import INPUT_PAGE
-from c64emu.machine.cells import CONTINUE_POINTER, CURSOR_HIDDEN, MESSAGE_MODE
+from c64emu.machine.cells import CONTINUE_POINTER, CURSOR_HIDDEN, INPUT_PAGE, MESSAGE_MODE
 from c64emu.machine.engine import Engine
 
 _READY = r"\nREADY\.\n\Z"

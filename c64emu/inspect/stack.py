@@ -10,9 +10,9 @@ from c64emu.formats.keywords import TOKENS
 from c64emu.inspect.floats import unpack_float
 from c64emu.inspect.text import ProgramText
 from c64emu.inspect.variables import stored_name
+from c64emu.machine.cells import INPUT_PAGE
 from c64emu.machine.engine import Engine
 
-INPUT_PAGE = 0x200  # holds a command in direct mode
 GOSUB_FRAME = struct.Struct("<BHH")  # the token, the line, the text pointer
 # The token, the variable's address, the step's size and sign, the limit, the line, the text pointer high byte first.
 FOR_FRAME = struct.Struct("<BH5sb5sH2s")

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 SETTLING_SECONDS = 0.01
 STORE_SECONDS = 1.0  # of the wall clock: a game saves a byte at a time, and the whole file is written for it
-# What an REU's chips hold when the power comes on.
-POWER_ON_DRAM = bytes.fromhex("FF0000FF") * 0x8000 + bytes.fromhex("00FFFF00") * 0x8000
 
 
 class FlashKeeper:
@@ -129,4 +127,5 @@ def plug_reu(engine: Engine, kib: int) -> None:
     if kib not in REU_KIB:
         raise InputError(f"there is no REU of {kib!r} KiB; choose from {', '.join(map(str, REU_KIB))}")
     reu, size = engine.bus.expansion.reu, int(kib) << 10
-    reu.dram, reu.size = bytearray(POWER_ON_DRAM[:size]) * max(size // len(POWER_ON_DRAM), 1), size
+    at_power_on = bytearray.fromhex("FF0000FF") * 0x8000 + bytearray.fromhex("00FFFF00") * 0x8000
+    reu.dram, reu.size = at_power_on[:size] * max(size // len(at_power_on), 1), size

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from c64emu.errors import InputError
-from c64emu.formats.escapes import WITH_COMMODORE, WITH_CONTROL, WITH_SHIFT, spell
+from c64emu.formats.escapes import NAMES, WITH_COMMODORE, WITH_CONTROL, WITH_SHIFT, spell
 from c64emu.formats.keys import encode_keys
+from c64emu.formats.petscii import PLAIN_CAPITALS
 
 # A row for each line of port A. A key's place here is its number in $C5.
 KEYS = """
@@ -26,13 +27,8 @@ SHIFTED_SIGNS = dict(zip(b"123456789,./:;", b"!\"#$%&'()<>?[]", strict=True))
 Chord = tuple[int, ...]  # a key, then any modifier that goes with it
 
 
-def code_of(name: str) -> bytes:
-    """The PETSCII of a character, or of an escape with or without its braces."""
-    return encode_keys(name if len(name) == 1 or name.startswith("{") else f"{{{name}}}")
-
-
 def all_chords() -> dict[int, Chord]:
-    plain = {code_of(name)[0]: key for key, name in enumerate(KEYS) if name not in MODIFIERS}
+    plain = {NAMES.get(name) or PLAIN_CAPITALS[name]: key for key, name in enumerate(KEYS) if name not in MODIFIERS}
     chords: dict[int, Chord] = {}
     for modifier, table in (
         ("ctrl", WITH_CONTROL),
@@ -60,7 +56,7 @@ def chord_of_name(name: str) -> Chord:
     if (modifier := OTHER_NAMES.get(plain, plain)) in MODIFIERS:
         return (MODIFIERS[modifier],)
     try:
-        [code] = code_of(name)
+        [code] = encode_keys(name if len(name) == 1 or name.startswith("{") else f"{{{name}}}")
     except ValueError:
         raise InputError(f"there is no key {name!r}; try a character, or a name such as shift, stop or f1") from None
     return chord_of_code(code)

@@ -7,7 +7,6 @@ all of a person's keys at once.
 
 from collections import deque
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from c64emu.core import signals
@@ -35,16 +34,18 @@ class Timing(Enum):
     BY_HAND = auto()  # a person's key, which stays down until it is released
 
 
-@dataclass(eq=False, slots=True)
 class Keystroke:
     """One press of a key."""
 
-    chords: tuple[Chord, Chord]  # in the upper-case character set, and in the lower-case one
-    timing: Timing
-    code: int = 0
-    on_release: Callable[[], None] | None = None  # only while a finger is on it
-    chord: Chord = ()  # the one that applied when its turn came
-    lifted: bool = False  # to let a later key be seen
+    __slots__ = ("chord", "chords", "code", "lifted", "on_release", "timing")
+
+    def __init__(self, chords: tuple[Chord, Chord], timing: Timing, code: int = 0) -> None:
+        self.chords = chords  # in the upper-case character set, and in the lower-case one
+        self.timing = timing
+        self.code = code
+        self.on_release: Callable[[], None] | None = None  # only while a finger is on it
+        self.chord: Chord = ()  # the one that applied when its turn came
+        self.lifted = False  # to let a later key be seen
 
     @property
     def is_modifier(self) -> bool:
@@ -79,7 +80,8 @@ class Typist:
         plain = chord_of_name(key)
         in_lower_case = chord_of_code(encode_keys(key, True)[0]) if len(key) == 1 else plain
         extra = tuple(switch for name in modifiers for switch in chord_of_name(name))
-        stroke = Keystroke((plain + extra, in_lower_case + extra), Timing.BY_HAND, on_release=self.update)
+        stroke = Keystroke((plain + extra, in_lower_case + extra), Timing.BY_HAND)
+        stroke.on_release = self.update
         is_pasting = self.queue and self.queue[0].timing is Timing.AHEAD
         if plain[0] == STOP and (is_pasting or not (self.has_room() or self.polling.reads_switches())):
             self.clear()

@@ -1,18 +1,17 @@
 """The kinds of disk: their tracks and sectors, and where each keeps its name, its directory and its block map."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, chain, zip_longest
 from pathlib import PurePath
+from typing import NamedTuple
 
 Address = tuple[int, int]  # track, from 1, and sector, from 0
 
 BLOCK_SIZE = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Geometry:
+class Layout(NamedTuple):
     suffix: str
     dos_version: str  # what its drive says when switched on
     sectors: tuple[int, ...]  # by track; there is no track 0
@@ -27,6 +26,10 @@ class Geometry:
     directory_interleave: int
     map_blocks: tuple[Address, ...] = ()  # those that the map takes apart from the header
     spare_blocks: tuple[Address, ...] = ()  # those that hold nothing, but that the DOS marks as used
+
+
+class Geometry(Layout):
+    """A layout, with what follows from it."""
 
     @cached_property
     def _first_blocks(self) -> list[int]:

@@ -8,7 +8,7 @@ import pytest
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.lines import split_lines
-from c64emu.formats.program import SourceLine, parse_program
+from c64emu.formats.program import parse_program
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -138,7 +138,7 @@ def test_programs_too_big_for_basic_and_for_memory():
 def test_each_line_remembers_its_source():
     program = parse_program(b"Title\r\n\r\n 10 PRINT\r\n# note\r\n20 END", "dir/demo.bas")
     assert program.name == "demo"
-    assert program.source == {10: SourceLine(3, " 10 PRINT"), 20: SourceLine(5, "20 END")}
+    assert program.source == {10: (3, " 10 PRINT", "dir/demo.bas", 1), 20: (5, "20 END", "dir/demo.bas", 1)}
 
 
 @pytest.mark.skipif(not shutil.which("petcat"), reason="needs VICE's petcat")

@@ -14,8 +14,8 @@ from c64emu.inspect.debugger.keyframes import replica_state
 from c64emu.inspect.debugger.places import source_map_of
 from c64emu.inspect.ending import read_ending
 from c64emu.inspect.floats import unpack_float
-from c64emu.inspect.stack import INPUT_PAGE
 from c64emu.inspect.variables import string_text
+from c64emu.machine.cells import INPUT_PAGE
 from c64emu.machine.engine import Engine
 
 WAY_OUT = 0x02A7  # spare RAM with a breakpoint, where each call ends, and READY after an error
