@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator
-from contextlib import ExitStack, suppress
+from collections.abc import Generator, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,26 +23,32 @@ from c64emu.storage import write_atomically
 _FROM_WORKER = "c64_coverage"
 
 
+def _name_from(root: Path, file: str) -> str:
+    path = Path(os.path.normpath(file))
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else file
+
+
 class _Tally:
     """What all the machines have run of one program. It does not keep them alive."""
 
     def __init__(self, program: Program) -> None:
         self.texts = {line.number: line.text for line in split_lines(program.body)}
-        self.places = {
-            number: (str(Path(source.file).absolute()), source.line) for number, source in program.source.items()
-        } or {number: (f"{program.name}.prg", line) for line, number in enumerate(self.texts, 1)}
+        absolute = cache(lambda file: str(Path(file).absolute()))
+        self.places = {number: (absolute(source.file), source.line) for number, source in program.source.items()} or {
+            number: (f"{program.name}.prg", line) for line, number in enumerate(self.texts, 1)
+        }
         self.statements: Counter[int] = Counter()
         self.visits: Counter[tuple[int, int]] = Counter()
 
-    def add_to(self, coverage: Coverage, root: Path) -> None:
+    def counts(self, root: Path) -> Iterator[tuple[str, int, int, list[tuple[int, ...]]]]:
+        """The arguments of `Coverage.add` for each line."""
+        name_of = cache(partial(_name_from, root))
         for number, text in self.texts.items():
             if has_code(text):
                 file, line = self.places[number]
-                with suppress(ValueError):
-                    file = Path(os.path.normpath(file)).relative_to(root).as_posix()
                 start = number << LINE_SHIFT
                 hits = self.statements[start | STARTS_LINE] or int(self.statements[start] > 0)
-                coverage.add(file, line, hits, (branch.counts for branch in branches(number, text, self.visits)))
+                yield name_of(file), line, hits, [branch.counts for branch in branches(number, text, self.visits)]
 
 
 class _Recorder:
@@ -52,7 +58,7 @@ class _Recorder:
         self._flow, self._tally = flow, tally
         self._visits: Counter[tuple[int, int]] = Counter()
         self._counter = BranchCounter(flow, self._visits)
-        self.listening: ExitStack = flow.listen(flow.log_readers, self._add)
+        self.listening = flow.listen(flow.log_readers, self._add)
         self.listening.callback(self._counter.close)
 
     def _add(self, log: bytes) -> None:
@@ -86,19 +92,19 @@ class CoveragePlugin:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         """One of xdist's workers has finished."""
-        lines, ways = getattr(node, "workeroutput", {}).get(_FROM_WORKER, ((), ()))
-        self._coverage.lines.update(dict(lines))
-        self._coverage.ways.update(dict(ways))
+        for counts in getattr(node, "workeroutput", {}).get(_FROM_WORKER, ()):
+            self._coverage.add(*counts)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         try:
             result = yield
         finally:
-            for tally in self._tallies.values():
-                tally.add_to(self._coverage, self._config.rootpath)
+            counted = [counts for tally in self._tallies.values() for counts in tally.counts(self._config.rootpath)]
+            for counts in counted:
+                self._coverage.add(*counts)
         if (output := getattr(self._config, "workeroutput", None)) is not None:
-            output[_FROM_WORKER] = list(self._coverage.lines.items()), list(self._coverage.ways.items())
+            output[_FROM_WORKER] = counted
         elif not self._config.option.collectonly:
             if lcov := self._config.getoption("--c64-cov-lcov"):
                 write_atomically(self._config.invocation_params.dir / lcov, os.fsencode(self._coverage.lcov()))
@@ -107,15 +113,13 @@ class CoveragePlugin:
 
     def _shortfall(self) -> str:
         wanted = self._config.getoption("--c64-cov-fail-under")
-        percent = self._coverage.totals().percent if self._coverage.lines else 0
+        percent = self._coverage.totals.percent if self._coverage.files else 0
         return f"BASIC coverage is {percent:.2f}%, under the {wanted:g}% required" if percent < (wanted or 0) else ""
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if not self._config.option.collectonly:
             terminalreporter.section("BASIC coverage")
-            has_lines = bool(self._coverage.lines)
-            terminalreporter.line(
-                self._coverage.table() if has_lines else "No test loaded a BASIC program from a file."
-            )
+            table = self._coverage.table() if self._coverage.files else "No test loaded a BASIC program from a file."
+            terminalreporter.line(table)
             if shortfall := self._shortfall():
                 terminalreporter.line(f"FAIL: {shortfall}", red=True)
