@@ -3,13 +3,14 @@
 import math
 import re
 import textwrap
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from c64emu.errors import DEFAULT_TIMEOUT, Timeout
-from c64emu.inspect.reports import WIDTH, difference, framed
+from c64emu.errors import DEFAULT_TIMEOUT, InputError, Timeout
+from c64emu.inspect.reports import HEIGHT, WIDTH, difference, framed
 
 if TYPE_CHECKING:
     from c64emu.facade import C64
@@ -45,7 +46,7 @@ def watch_for_failures(c64: "C64") -> Failures:
     return _failures[c64]
 
 
-def death(c64: "C64") -> "Ending | None":
+def fatal_error(c64: "C64") -> "Ending | None":
     """The BASIC error or the BRK that the program has died of, unless it was expected or keys are still to come."""
     failures = watch_for_failures(c64)
     if c64.pending_keys or not c64.basic.at_ready:
@@ -73,12 +74,37 @@ def tidy(text: str) -> str:
     return "\n".join(line.rstrip() for line in textwrap.dedent(text).strip("\n").upper().split("\n")).strip("\n")
 
 
-def matches(found: Any, wanted: Any) -> bool:
-    """Numbers agree to BASIC's precision, strings in either case, and arrays element by element."""
-    if isinstance(found, str) or isinstance(wanted, str):
-        return isinstance(found, str) and isinstance(wanted, str) and found.upper() == wanted.upper()
-    if hasattr(found, "__len__"):
-        return hasattr(wanted, "__len__") and len(found) == len(wanted) and all(map(matches, found, wanted))
+def one_line(text: str) -> str:
+    return " ".join(text.upper().split())
+
+
+def check_text(text: str | re.Pattern[str]) -> None:
+    """Refuse text that no screen can show, since its absence would prove nothing."""
+    from c64emu.formats.petscii import LOWER_CASE_SET, UPPER_CASE_SET
+
+    if not isinstance(text, str | re.Pattern):
+        raise TypeError(f"the text must be a string or a compiled pattern, not {text!r}")
+    shown = f"{UPPER_CASE_SET}{LOWER_CASE_SET}\n".lower()
+    for char in text if isinstance(text, str) else "":
+        if char.lower() not in shown:
+            advice = "; leave out escapes, which do not show" * (char == "{")
+            raise InputError(f"no screen can show {text!r}, as the C64 has no character {char!r}{advice}")
+
+
+def elements(value: Any) -> tuple[tuple[int, ...], list[Any]]:
+    """Its shape, and its values in the order that BASIC keeps an array's."""
+    if isinstance(value, str) or not hasattr(value, "__len__"):
+        return (), [value]
+    import numpy as np
+
+    array = np.array(value, object)
+    return array.shape, list(array.ravel(order="F"))
+
+
+def matches(found: float | str, wanted: Any) -> bool:
+    """Numbers agree to BASIC's precision, and strings in either case."""
+    if isinstance(found, str):
+        return isinstance(wanted, str) and found.upper() == wanted.upper()
     return not hasattr(wanted, "__len__") and math.isclose(found, wanted, rel_tol=PRECISION)
 
 
@@ -95,6 +121,9 @@ class Expectation:
 
     def to_show(self, text: str | re.Pattern[str], row: int | None = None, column: int | None = None) -> None:
         """The text appears on the screen: anywhere, or in a row, or starting at a column of it. They count from 0."""
+        check_text(text)
+        if row not in (None, *range(HEIGHT)) or column not in (None, *range(WIDTH)):
+            raise InputError(f"rows run from 0 to {HEIGHT - 1}, and columns from 0 to {WIDTH - 1}")
         screen = self._c64.screen
         source, flags = (re.escape(text), 0) if isinstance(text, str) else (text.pattern, text.flags)
         pattern = re.compile(source, flags | re.IGNORECASE)
@@ -107,34 +136,37 @@ class Expectation:
             lines = [line.ljust(WIDTH) for line in lines] if isinstance(text, str) else lines
             return any(pattern.search(line) if column is None else pattern.match(line, column) for line in lines)
 
-        if not self._comes_true(shows if isinstance(text, str) else self._lasting(shows)):
+        if not self._comes_to_show(shows if isinstance(text, str) else self._lasting(shows)):
             where = ("" if row is None else f" in row {row}") + ("" if column is None else f" at column {column}")
             nearest = self._nearest(text) if isinstance(text, str) else ""
             raise self._failure(f"expected the screen to show {text!r}{where}{nearest}")
 
     def not_to_show(self, text: str | re.Pattern[str]) -> None:
         """The text is not on the screen once the program has reacted to its keys, or it goes later."""
-        self._is_absent(lambda: text in self._c64.screen, repr(text))
+        check_text(text)
+        self._expect_absence(lambda: text in self._c64.screen, repr(text))
 
     def to_show_line(self, text: str) -> None:
         """A row of the screen holds this text and no more. Margins, and the number of spaces in a gap, do not count."""
-        if not self._comes_true(self._lasting(lambda: self._has_line(text))):
+        check_text(one_line(text))
+        if not self._comes_to_show(self._lasting(lambda: self._has_line(text))):
             raise self._failure(f"expected the screen to show the line {text!r}{self._nearest(text, whole=True)}")
 
     def not_to_show_line(self, text: str) -> None:
         """As `not_to_show`, for a whole row."""
-        self._is_absent(lambda: self._has_line(text), f"the line {text!r}")
+        check_text(one_line(text))
+        self._expect_absence(lambda: self._has_line(text), f"the line {text!r}")
 
     def to_have_screen(self, text: str) -> None:
         """The screen holds this text and no other. Margins that all rows share do not count."""
         wanted, screen = tidy(text), self._c64.screen
-        if not self._comes_true(lambda: tidy(screen.text) == wanted):
+        if not self._comes_to_show(lambda: tidy(screen.text) == wanted):
             raise self._failure(f"the screen is not as expected {difference(wanted, tidy(screen.text))}")
 
     def to_have_printed(self, text: str) -> None:
         """The text is in `output`, even if it has scrolled away."""
-        c64, found = self._c64, text.upper() in self._c64.output.upper()
-        recent = c64.output[-len(text) :]
+        c64, recent = self._c64, self._c64.output
+        found = text.upper() in recent.upper()
 
         def search(new: str) -> None:
             nonlocal found, recent
@@ -148,8 +180,19 @@ class Expectation:
 
     def to_have_variable(self, name: str, value: Any) -> None:
         """A BASIC variable or array comes to have this value."""
-        basic = self._c64.basic
-        if not self._comes_true(lambda: (found := basic.get(name)) is not None and matches(found, value)):
+        basic, (shape, wanted) = self._c64.basic, elements(value)
+        order = deque(range(len(wanted)))  # begins with the element that last differed, as it probably still does
+
+        def has_value() -> bool:
+            if name not in basic or (entry := basic.find(name)).shape != shape:
+                return False
+            for _ in wanted:
+                if not matches(basic.variables.value(entry.element(order[0])), wanted[order[0]]):
+                    return False
+                order.rotate(-1)
+            return True
+
+        if not self._comes_true(has_value):
             fault = f"it is {basic[name]!r}" if name in basic else f"BASIC has only: {', '.join(basic) or 'nothing'}"
             raise self._failure(f"expected {name} to be {value!r}, but {fault}")
 
@@ -160,7 +203,7 @@ class Expectation:
         if not self._comes_true(lambda: c64.basic.at_ready and not c64.pending_keys):
             raise self._failure(f"expected the program to end {wanted}, but it is still running")
         last = c64.basic.ending
-        ending = last if last and last.error == name and name else death(c64) or last
+        ending = last if last and last.error == name and name else fatal_error(c64) or last
         if (ending.error or ending.message if ending and ending.is_failure else None) != name:
             raise self._failure(f"expected the program to end {wanted}")
         if name:
@@ -172,25 +215,39 @@ class Expectation:
         def is_decided() -> bool:
             nonlocal holds
             holds = bool(condition())
-            return holds or death(c64) is not None
+            return holds or fatal_error(c64) is not None
 
         with suppress(Timeout):
             c64.wait_until(is_decided, self._timeout if timeout is None else timeout)
         return holds
 
-    def _is_absent(self, shows: Callable[[], bool], what: str) -> None:
+    def _comes_to_show(self, shows: Callable[[], bool], timeout: float | None = None) -> bool:
+        """As `_comes_true`, for a condition that need only be tried when the screen's text has changed."""
+        screen, tried = self._c64.screen, None
+
+        def shows_now() -> bool:
+            nonlocal tried
+            if tried == (screen.code_bytes, screen.lower_case):
+                return False
+            holds = shows()  # which may run the machine
+            tried = screen.code_bytes, screen.lower_case
+            return holds
+
+        return self._comes_true(shows_now, timeout)
+
+    def _expect_absence(self, shows: Callable[[], bool], what: str) -> None:
         c64, deadline = self._c64, self._c64.seconds + self._timeout
         settle(c64, self._timeout)
         if not (is_absent := not shows()):
-            is_absent = self._comes_true(lambda: not shows(), deadline - c64.seconds)
+            is_absent = self._comes_to_show(lambda: not shows(), deadline - c64.seconds)
             settle(c64, min(self._timeout, DYING_SECONDS))
-        if death(c64):
+        if fatal_error(c64):
             raise self._failure(f"expected the screen not to show {what}, but the program has died")
         if not is_absent:
             raise self._failure(f"expected the screen not to show {what}")
 
     def _has_line(self, text: str) -> bool:
-        return text.upper().split() in (row.split() for row in self._c64.screen.text.upper().split("\n"))
+        return one_line(text) in map(one_line, self._c64.screen.text.split("\n"))
 
     def _lasting(self, shows: Callable[[], bool]) -> Callable[[], bool]:
         """SUM 55 is a whole line for a moment while SUM 550 is printed, so a match has to outlast that moment."""
@@ -217,7 +274,7 @@ class Expectation:
 def describe(c64: "C64") -> str:
     """What BASIC is doing, and the screen."""
     basic = c64.basic
-    ending, line = death(c64) or basic.ending, basic.line
+    ending, line = fatal_error(c64) or basic.ending, basic.line
     if ending and ending.is_failure and not ending.error:
         state = ending.message[0].upper() + ending.message[1:]
     elif ending and ending.line is not None:

@@ -1,5 +1,6 @@
 """`c64.basic`: the interpreter seen from outside."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import cached_property
@@ -9,11 +10,10 @@ from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
 from c64emu.core.statements import DIRECT_MODE
 from c64emu.errors import DEFAULT_TIMEOUT, InputError
 from c64emu.formats.draft import SourceLine
-from c64emu.formats.listing import line_text
 from c64emu.formats.sourcemap import SourceMap
 from c64emu.inspect.ending import Ending, follows_empty_line, read_ending, read_error
 from c64emu.inspect.flow import Flow
-from c64emu.inspect.text import ProgramText, Statement, as_written, loaded_map
+from c64emu.inspect.text import ProgramText, Statement, as_written, line_of_label, loaded_map, short_names
 from c64emu.machine.cells import MESSAGE_MODE
 from c64emu.machine.engine import Engine
 from c64emu.machine.screen import Screen
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from c64emu.inspect.profile import Profile
     from c64emu.inspect.stack import For, Gosub
     from c64emu.inspect.trace import Trace
-    from c64emu.inspect.variables import Variables
+    from c64emu.inspect.variables import Entry, Variables
 
 TRACE_LIMIT = 100_000
 
@@ -47,18 +47,27 @@ class Basic(Mapping[str, Any]):
         return Variables(self._engine, self._screen)
 
     def __getitem__(self, name: str) -> Any:
-        return self.variables.read(self.variables.find(self._short(name)))
+        return self.variables.read(self.find(name))
 
     def __setitem__(self, name: str, value: Any) -> None:
         """Do this while BASIC waits or stands between statements."""
         self.variables.write(self._short(name), value)
 
+    def __contains__(self, name: object) -> bool:
+        try:
+            return isinstance(name, str) and bool(self.find(name))
+        except KeyError:
+            return False
+
+    def find(self, name: str) -> "Entry":
+        """Where a variable is in memory. Raises KeyError if there is none of that name."""
+        return self.variables.find(self._short(name))
+
     def _short(self, name: str) -> str:
         """What BASIC calls a variable that has a long name in the source, such as "@score" or "@map%()"."""
-        if not (isinstance(name, str) and name.startswith("@")):
+        if not name.startswith("@"):
             return name
-        source_map = self._engine.program.source_map if self._engine.program else None
-        names = {long.lower(): short for short, long in source_map.long_names.items()} if source_map else {}
+        names = short_names(self._engine)
         long, bracket, _ = name.lower().partition("(")
         if long not in names:
             raise KeyError(f"the source has no name {long}; it has {', '.join(names) or 'no long ones'}")
@@ -76,7 +85,7 @@ class Basic(Mapping[str, Any]):
 
     def petscii(self, name: str) -> bytes:
         """The exact bytes of a string variable."""
-        entry = self.variables.find(self._short(name))
+        entry = self.find(name)
         if entry.suffix != "$" or entry.shape:
             raise InputError(f"{name} is not a string variable")
         return self.variables.string_bytes(entry.address)
@@ -86,7 +95,7 @@ class Basic(Mapping[str, Any]):
     @property
     def lines(self) -> dict[int, str]:
         """The program in memory, by line number."""
-        return {number: line_text(text) for number, text in ProgramText(self._engine).tokenized().items()}
+        return dict(ProgramText.of(self._engine).listed)
 
     def source(self, line: int) -> SourceLine | None:
         """The `file`, `line` and `text` that a line was loaded from. None if it is from no listing, or has changed."""
@@ -99,7 +108,7 @@ class Basic(Mapping[str, Any]):
         return (source_map and as_written(source_map, line)) or self.lines.get(line, "")
 
     def _map_of(self, line: int) -> SourceMap | None:
-        return loaded_map(self._engine, line, ProgramText(self._engine).tokenized().get(line))
+        return loaded_map(self._engine, line, ProgramText.of(self._engine).tokenized.get(line))
 
     @property
     def line(self) -> int | None:
@@ -141,17 +150,15 @@ class Basic(Mapping[str, Any]):
         return sorted(self.flow.breakpoints)
 
     def _number(self, line: int | str) -> int:
-        source_map = self._engine.program.source_map if self._engine.program else None
-        for symbol in source_map.symbols if source_map and isinstance(line, str) else ():
-            if symbol.kind == "label" and symbol.name.lower() == str(line).lower():
-                return int(symbol.value)
-        if isinstance(line, str):
+        if not isinstance(line, str):
+            return operator.index(line)
+        if (number := line_of_label(self._engine, line)) is None:
             raise InputError(f"the program in memory has no line {line!r}")
-        return line
+        return number
 
     def break_at(self, *places: int | str) -> None:
         """Stop before these lines or labels. `resume` and `step` return there, and any other call raises Breakpoint."""
-        known, lines = ProgramText(self._engine).tokenized(), list(map(self._number, places))
+        known, lines = ProgramText.of(self._engine).tokenized, list(map(self._number, places))
         if missing := [line for line in lines if line not in known]:
             raise InputError(f"the program in memory has no line {missing[0]!r}")
         self.flow.set_breakpoints(self.flow.breakpoints | set(lines))

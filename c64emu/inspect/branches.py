@@ -17,7 +17,6 @@ from c64emu.formats.syntax.parser import parse_line
 from c64emu.inspect.flow import Flow
 from c64emu.inspect.text import ProgramText
 
-_HEADER = 4  # of a line in memory
 _ON_WORDS = (TOKENS["GOTO"], TOKENS["GOSUB"])
 
 
@@ -34,8 +33,8 @@ class Branch(NamedTuple):
         return [way for way, count in zip(self.ways, self.counts, strict=True) if not count]
 
 
-class _Fork(NamedTuple):
-    """Offsets in a line's text."""
+class _BranchSite(NamedTuple):
+    """Where an IF or an ON is, as offsets in its line's tokenised text."""
 
     keyword: str
     start: int
@@ -45,8 +44,8 @@ class _Fork(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def _forks(text: bytes) -> tuple[_Fork, ...]:
-    forks = []
+def _branch_sites(text: bytes) -> tuple[_BranchSite, ...]:
+    sites = []
     entry, after_then = 0, None
     for statement in parse_line(text):
         if after_then is None or b":" in text[after_then : statement.start]:
@@ -56,15 +55,15 @@ def _forks(text: bytes) -> tuple[_Fork, ...]:
             word = statement.unread - 1
             if text[word] != TOKENS["THEN"]:
                 word = text.index(TOKENS["GOTO"], word)
-            forks.append(_Fork("IF", statement.start, entry, word, (word + 1,)))
+            sites.append(_BranchSite("IF", statement.start, entry, word, (word + 1,)))
         elif statement.keyword.startswith("ON ") and statement.jumps:
             before = [len(text[: jump.start].rstrip(b" ")) for jump in statement.jumps]
             if text[before[0] - 1] in _ON_WORDS:
-                forks.append(_Fork("ON", statement.start, entry, before[0] - 1, tuple(before)))
-    return tuple(forks)
+                sites.append(_BranchSite("ON", statement.start, entry, before[0] - 1, tuple(before)))
+    return tuple(sites)
 
 
-class _Point(NamedTuple):
+class _WatchedByte(NamedTuple):
     line: int
     offset: int
     entry: int  # the address of the byte before its statement, as in the log
@@ -72,11 +71,11 @@ class _Point(NamedTuple):
 
 
 class BranchCounter:
-    """It counts into `visits`, by line number and offset, until `close`."""
+    """Counts the text pointer's visits into `visits`, by line number and offset, until `close`."""
 
     def __init__(self, flow: Flow, visits: Counter[tuple[int, int]]) -> None:
         self._flow, self._visits = flow, visits
-        self._points: dict[int, _Point] = {}
+        self._points: dict[int, _WatchedByte] = {}
         self._statement, self._seen = 0, set[int]()  # the last statement that was logged, and its visits so far
         self._watch_program()
         self._listening = flow.listen(flow.log_readers, self._add)
@@ -88,21 +87,18 @@ class BranchCounter:
 
     def _watch_program(self) -> None:
         engine = self._flow.engine
-        program = ProgramText(engine)
-        self._program, self._start = engine.program, program.start
-        end = program.start + (program.lines[-1].end if program.lines else 0) + 2
-        self._bytes = bytes(engine.memory[program.start : end])
-        self._points, self._texts = {}, program.tokenized()
-        for line in program.lines:
-            text = program.start + line.start + _HEADER
-            for fork in _forks(line.text):
-                for offset, needs in ((fork.word, ""), *((way, fork.keyword) for way in fork.ways)):
-                    self._points[text + offset] = _Point(line.number, offset, text + fork.entry - 1, needs)
+        self._program, self._text, self._points = engine.program, ProgramText.of(engine), {}
+        for line in self._text.lines:
+            text = self._text.address_of(line)
+            for site in _branch_sites(line.text):
+                for offset, needs in ((site.word, ""), *((way, site.keyword) for way in site.ways)):
+                    self._points[text + offset] = _WatchedByte(line.number, offset, text + site.entry - 1, needs)
         self._flow.watch_text(self, self._points)
 
     def lines_as(self, texts: Mapping[int, bytes]) -> Set[int]:
         """The numbers of the lines in memory that have these texts."""
-        return texts.keys() if texts == self._texts else {n for n, text in self._texts.items() if texts.get(n) == text}
+        own = self._text.tokenized
+        return texts.keys() if texts == own else {number for number, text in own.items() if texts.get(number) == text}
 
     def _after_run(self, _: int) -> None:
         if self._flow.engine.program is not self._program:
@@ -132,13 +128,13 @@ class BranchCounter:
         if last != len(statements) - 1:
             self._seen = set()
         self._statement = int(statements[-1])
-        if self._flow.engine.memory[self._start : self._start + len(self._bytes)] != self._bytes:
+        if not self._text.is_in(self._flow.engine):
             self._watch_program()
 
 
 def branches(number: int, text: bytes, visits: Counter[tuple[int, int]]) -> Iterator[Branch]:
     """The IFs and ONs of a line, with the counts that follow from a `BranchCounter`'s visits."""
-    for fork in _forks(text):
-        counts = [visits[number, way] for way in fork.ways]
-        ways = ("true", "false") if fork.keyword == "IF" else (*map(str, range(1, len(counts) + 1)), "none")
-        yield Branch(fork.keyword, fork.start, ways, (*counts, max(visits[number, fork.word] - sum(counts), 0)))
+    for site in _branch_sites(text):
+        counts = [visits[number, way] for way in site.ways]
+        ways = ("true", "false") if site.keyword == "IF" else (*map(str, range(1, len(counts) + 1)), "none")
+        yield Branch(site.keyword, site.start, ways, (*counts, max(visits[number, site.word] - sum(counts), 0)))

@@ -18,7 +18,7 @@ from c64emu.core.statements import (
 from c64emu.errors import Breakpoint, Timeout
 from c64emu.formats.lines import BASIC_END
 from c64emu.inspect.ending import Ending, read_ending
-from c64emu.inspect.text import Statement, statement_at
+from c64emu.inspect.text import Statement, read_statement
 from c64emu.machine.engine import Engine
 
 NO_ERROR = 0x80
@@ -140,7 +140,7 @@ class Flow:
         elif probe.vector == BRK_VECTOR:
             self.crash = self.read_crash() if engine.bus.pc == DEFAULT_BRK_HANDLER else None
         elif self.stepping or self.is_at_breakpoint():
-            self.stop, self.stopped = statement_at(engine, statement_place(engine.memory), engine.now), True
+            self.stop, self.stopped = read_statement(engine, statement_place(engine.memory))(engine.now), True
             if not self.resuming:
                 raise Breakpoint(f"stopped at the breakpoint on line {self.stop.line}")
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from c64emu.core.statements import DIRECT_MODE, LINE_SHIFT, STARTS_LINE
 from c64emu.formats.keywords import TOKENS
-from c64emu.formats.listing import line_text
 from c64emu.inspect.branches import Branch, BranchCounter, branches
 from c64emu.inspect.coverage import Coverage
 from c64emu.inspect.flow import Flow
@@ -41,7 +40,7 @@ class LineProfile(NamedTuple):
 
 
 class Profile:
-    """It records until `close` or the end of a `with` block. Each statement has the time until the next begins."""
+    """Records until `close` or the end of a `with` block. Each statement has the time until the next begins."""
 
     def __init__(self, flow: Flow, line: int | None) -> None:
         self._engine = flow.engine
@@ -84,14 +83,15 @@ class Profile:
     def lines(self) -> dict[int, LineProfile]:
         """Each line of the program that is in memory, and any other that was run, in the order of their numbers."""
         self._catch_up(self._engine.now)
-        texts, hz = ProgramText(self._engine).tokenized(), self._engine.model.hz
+        program, hz = ProgramText.of(self._engine), self._engine.model.hz
+        texts = program.tokenized
         return {
             line: LineProfile(
                 line,
                 int(self._hits[line]),
                 int(self._statements[line]),
                 int(self._cycles[line]) / hz,
-                line_text(texts[line]) if line in texts else "",
+                program.listed.get(line, ""),
                 has_code(texts.get(line, b"")),
                 tuple(branches(line, texts.get(line, b""), self._visits)),
                 as_written(source_map, line) if source_map else None,

@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-WIDTH = 40
+WIDTH, HEIGHT = 40, 25  # as in machine/screen.py, which the pytest plugin must not load
 
 
 def framed(text: str) -> str:

@@ -32,11 +32,13 @@ class For(NamedTuple):
 
 def read_stack(engine: Engine) -> list[Gosub | For]:
     """The outermost first. In mid-statement other things lie on the stack, so a frame must point into its own line."""
-    memory, program = engine.memory, ProgramText(engine)
+    memory, program = engine.memory, ProgramText.of(engine)
     stack = bytes(memory[STACK + engine.bus.s + 1 : STACK + 0x100])
 
     def is_real(line: int, text: int) -> bool:
-        return text & 0xFF00 == INPUT_PAGE if line >= DIRECT_MODE else program.line_at(text) == line
+        if line >= DIRECT_MODE:
+            return text & 0xFF00 == INPUT_PAGE
+        return (found := program.line_at(text)) is not None and found.number == line
 
     def frame_at(at: int) -> tuple[Gosub | For | None, int]:
         """The frame that starts there, if one does, and how far on the next may."""

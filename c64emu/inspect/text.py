@@ -1,11 +1,13 @@
-"""The program as it lies in memory: its lines and statements."""
+"""The program as it lies in memory, and the source that the host loaded it from."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import ClassVar, NamedTuple
 
 from c64emu.core.statements import LINE_SHIFT
 from c64emu.formats.keywords import TOKENS
-from c64emu.formats.lines import MEMORY_SIZE, split_lines
+from c64emu.formats.lines import END_MARK, MEMORY_SIZE, Line, is_closed, split_lines
 from c64emu.formats.listing import line_text
 from c64emu.formats.patterns import regex
 from c64emu.formats.sourcemap import SourceMap
@@ -27,12 +29,27 @@ class Statement(NamedTuple):
 
 
 class WrittenStatement(Statement):
-    """One whose line number or names would mean nothing to its author, and which therefore prints as it was written."""
+    """A statement that prints as its author wrote it, since its line number and its short names were made up."""
 
     written: str
 
     def __str__(self) -> str:
         return self.written
+
+
+def source_map_of(engine: Engine) -> SourceMap | None:
+    return engine.program.source_map if engine.program else None
+
+
+def line_of_label(engine: Engine, name: str) -> int | None:
+    symbols, name = source_map.symbols if (source_map := source_map_of(engine)) else (), name.lower()
+    return next((int(each.value) for each in symbols if each.kind == "label" and each.name.lower() == name), None)
+
+
+def short_names(engine: Engine) -> dict[str, str]:
+    """What BASIC calls each variable that has a long name in the source, in lower case: {"@score%": "a0%"}."""
+    long_names = source_map.long_names if (source_map := source_map_of(engine)) else {}
+    return {long.lower(): short.lower() for short, long in long_names.items()}
 
 
 def as_written(source_map: SourceMap, number: int, start: int = 0, end: int | None = None) -> str | None:
@@ -48,7 +65,7 @@ def as_written(source_map: SourceMap, number: int, start: int = 0, end: int | No
 
 def loaded_map(engine: Engine, number: int, text: bytes | None) -> SourceMap | None:
     """The map of the listing that the host loaded, if a line with this number and text is a part of it."""
-    source_map = engine.program.source_map if engine.program else None
+    source_map = source_map_of(engine)
     return source_map if source_map and (line := source_map.lines.get(number)) and line.text == text else None
 
 
@@ -57,32 +74,63 @@ def statement_bytes(text: bytes) -> bytes:
     return match[0] if (match := _STATEMENT.match(text)) else b""
 
 
-def statement_at(engine: Engine, place: int, cycles: int) -> Statement:
-    start = (place & 0xFFFF) + 1
-    match = _STATEMENT.match(bytes(engine.memory[start : start + _LONGEST_LINE]))
-    text = match[0].strip(b" ") if match else b""
-    statement = Statement(place >> LINE_SHIFT, line_text(text) if text else "", cycles)
-    source_map = engine.program.source_map if engine.program else None
-    if match and source_map and not source_map.is_plain and (line := source_map.lines.get(statement.line)):
-        rest = match.string.partition(b"\0")[0]
-        if line.text.endswith(rest):
-            offset = len(line.text) - len(rest)
-            statement = WrittenStatement(*statement)
-            statement.written = as_written(source_map, statement.line, offset, offset + match.end()) or ""
-    return statement
+def read_statement(engine: Engine, place: int) -> Callable[[int], Statement]:
+    """Read the statement at one of the probe's places. The result makes a `Statement` of it for any time."""
+    number, start = place >> LINE_SHIFT, (place & 0xFFFF) + 1
+    rest = bytes(engine.memory[start : start + _LONGEST_LINE]).partition(b"\0")[0]
+    tokens = statement_bytes(rest)
+    text = line_text(tokens.strip(b" ")) if tokens.strip(b" ") else ""
+    source_map = source_map_of(engine)
+    line = source_map.lines.get(number) if source_map and not source_map.is_plain else None
+    if not (source_map and line and line.text.endswith(rest)):
+        return partial(Statement, number, text)
+    offset = len(line.text) - len(rest)
+    written = as_written(source_map, number, offset, offset + len(tokens)) or ""
+
+    def at_time(cycles: int) -> Statement:
+        statement = WrittenStatement(number, text, cycles)
+        statement.written = written
+        return statement
+
+    return at_time
 
 
 class ProgramText:
-    """The lines that are in memory when this is made."""
+    """The lines of a program in memory. `of` gives the same object again for as long as they are unchanged."""
+
+    _latest: ClassVar["ProgramText | None"] = None
 
     def __init__(self, engine: Engine) -> None:
         self.start = engine.word(cells.PROGRAM_START)
-        self.lines = list(split_lines(bytes(engine.memory[self.start : MEMORY_SIZE]), self.start))
+        memory = bytes(engine.memory[self.start : MEMORY_SIZE])
+        self.lines = list(split_lines(memory, self.start))
+        end = self.lines[-1].end if self.lines else 0
+        self._bytes = memory[: end + (len(END_MARK) if is_closed(memory, end) else _LONGEST_LINE)]
 
-    def tokenized(self) -> dict[int, bytes]:
+    @classmethod
+    def of(cls, engine: Engine) -> "ProgramText":
+        if not ((program := cls._latest) and program.is_in(engine)):
+            program = cls._latest = cls(engine)
+        return program
+
+    def is_in(self, engine: Engine) -> bool:
+        """Whether the machine's memory holds just these lines."""
+        start = engine.word(cells.PROGRAM_START)
+        return start == self.start and bytes(engine.memory[start : start + len(self._bytes)]) == self._bytes
+
+    @cached_property
+    def tokenized(self) -> Mapping[int, bytes]:
         return {line.number: line.text for line in self.lines}
 
-    def line_at(self, address: int) -> int | None:
-        """The number of the line that holds this address."""
+    @cached_property
+    def listed(self) -> Mapping[int, str]:
+        return {number: line_text(text) for number, text in self.tokenized.items()}
+
+    def line_at(self, address: int) -> Line | None:
+        """The line that holds this address."""
         index = bisect_right(self.lines, address - self.start, key=lambda line: line.end)
-        return self.lines[index].number if address >= self.start and index < len(self.lines) else None
+        return self.lines[index] if address >= self.start and index < len(self.lines) else None
+
+    def address_of(self, line: Line) -> int:
+        """Where the line's text starts, after its link and its number."""
+        return self.start + line.end - 1 - len(line.text)

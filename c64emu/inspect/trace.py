@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Self
 
 from c64emu.core.statements import NO_PLACE
 from c64emu.inspect.flow import Flow
-from c64emu.inspect.text import Statement, statement_at
+from c64emu.inspect.text import Statement, read_statement
 
 
 class Trace:
@@ -39,7 +40,8 @@ class Trace:
         return len(self._records)
 
     def __iter__(self) -> Iterator[Statement]:
-        return (statement_at(self._engine, place, cycles) for place, cycles in tuple(self._records))
+        read = cache(partial(read_statement, self._engine))
+        return (read(place)(cycles) for place, cycles in tuple(self._records))
 
     def __str__(self) -> str:
         return "\n".join(map(str, self))

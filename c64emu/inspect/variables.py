@@ -5,8 +5,8 @@ the size of each from the last to the first, then the values with the first inde
 """
 
 import math
-import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from c64emu.errors import InputError
@@ -29,6 +29,7 @@ STORED_NAME = regex(rb"[A-Z][A-Z0-9\0]")
 MOST_DIMENSIONS = 32  # NumPy's limit
 NOT_STORED = ("ti", "ti$", "st")
 LONGEST_STRING = 255
+Plain = float | int | str
 
 
 class Entry(NamedTuple):
@@ -40,6 +41,10 @@ class Entry(NamedTuple):
     def addresses(self) -> range:
         size = VALUE_SIZES[self.suffix]
         return range(self.address, self.address + size * math.prod(self.shape), size)
+
+    def element(self, order: int) -> "Entry":
+        """One value of an array, counted in the order of memory."""
+        return Entry(self.suffix, self.address + VALUE_SIZES[self.suffix] * order)
 
 
 def full_name(name: str) -> str:
@@ -59,33 +64,38 @@ def stored_name(first: int, second: int) -> tuple[str, str] | None:
 
 def string_text(string: bytes, lower_case: bool) -> str:
     """As the screen would show it, with escapes for control codes."""
-    codes = (bytes([code]) for code in string)
-    return "".join(spell(one) if is_control(one[0]) and one[0] != RETURN else to_text(one, lower_case) for one in codes)
+    return string.decode("latin-1").translate(_spellings(lower_case))
+
+
+@cache
+def _spellings(lower_case: bool) -> list[str]:
+    codes = (bytes([code]) for code in range(256))
+    return [spell(one) if is_control(one[0]) and one[0] != RETURN else to_text(one, lower_case) for one in codes]
+
+
+@lru_cache(maxsize=8)
+def _scalars(start: int, first_letters: bytes, second_letters: bytes) -> dict[str, Entry]:
+    """The variables that are no arrays. Their values are left out of the arguments, since they keep changing."""
+    entries: dict[str, Entry] = {}
+    for order, letters in enumerate(zip(first_letters, second_letters, strict=True)):
+        if name := stored_name(*letters):
+            entries.setdefault("".join(name), Entry(name[1], start + order * VARIABLE_SIZE + 2))
+    return entries
 
 
 class Variables:
     def __init__(self, engine: Engine, screen: Screen) -> None:
         self.engine = engine
         self.screen = screen
-        self._entries: dict[str, Entry] = {}
-        self._found_in: object = None  # the memory that they were read from
 
     def entries(self) -> dict[str, Entry]:
         """All of them by full name, in the order that they were made. Of two with one name, BASIC finds the first."""
-        start, arrays, end = map(self.engine.word, (cells.VARIABLES_START, cells.ARRAYS_START, cells.ARRAYS_END))
-        area = start, arrays, end, bytes(self.engine.memory[min(start, arrays) : max(arrays, end)])
-        if area != self._found_in:
-            self._entries, self._found_in = {}, area
-            for name, entry in (*self._scalars(), *self._arrays()):
-                self._entries.setdefault(name, entry)
-        return self._entries
-
-    def _scalars(self) -> Iterator[tuple[str, Entry]]:
-        engine = self.engine
-        start, end = engine.word(cells.VARIABLES_START), engine.word(cells.ARRAYS_START)
-        for at in range(start, end - VARIABLE_SIZE + 1, VARIABLE_SIZE):
-            if name := stored_name(*engine.memory[at : at + 2]):
-                yield "".join(name), Entry(name[1], at + 2)
+        start, end = self.engine.word(cells.VARIABLES_START), self.engine.word(cells.ARRAYS_START)
+        table = bytes(self.engine.memory[start : end - (end - start) % VARIABLE_SIZE]) if start < end else b""
+        entries = dict(_scalars(start, table[::VARIABLE_SIZE], table[1::VARIABLE_SIZE]))
+        for name, entry in self._arrays():
+            entries.setdefault(name, entry)
+        return entries
 
     def _arrays(self) -> Iterator[tuple[str, Entry]]:
         engine, memory = self.engine, self.engine.memory
@@ -111,22 +121,25 @@ class Variables:
         return bytes(self.engine.memory[start : start + self.engine.memory[address]])
 
     def read(self, entry: Entry) -> Any:
-        values = self.values(entry)
         if not entry.shape:
-            return values[0]
+            return self.value(entry)
         import numpy as np
 
-        return np.array(values, object if entry.suffix == "$" else None).reshape(entry.shape, order="F")
+        return np.array(self.values(entry), object if entry.suffix == "$" else None).reshape(entry.shape, order="F")
 
-    def values(self, entry: Entry) -> Sequence[float | int | str]:
-        addresses = entry.addresses
-        if entry.suffix == "$":
-            lower_case = self.screen.lower_case
-            return [string_text(self.string_bytes(address), lower_case) for address in addresses]
-        stored = bytes(self.engine.memory[addresses.start : addresses.stop])
-        if entry.suffix == "%":
-            return struct.unpack(f">{len(addresses)}h", stored)
-        return [unpack_float(stored[at : at + FLOAT_SIZE]) for at in range(0, len(stored), FLOAT_SIZE)]
+    def value(self, entry: Entry) -> Plain:
+        """The value of a variable or of one element."""
+        return self._value_at(entry.suffix, entry.address)
+
+    def values(self, entry: Entry) -> list[Plain]:
+        """Every value, in the order of memory."""
+        return [self._value_at(entry.suffix, address) for address in entry.addresses]
+
+    def _value_at(self, suffix: str, address: int) -> Plain:
+        if suffix == "$":
+            return string_text(self.string_bytes(address), self.screen.lower_case)
+        stored = self.engine.memory[address : address + VALUE_SIZES[suffix]]
+        return int.from_bytes(stored, signed=True) if suffix == "%" else unpack_float(bytes(stored))
 
     def write(self, name: str, value: Any, element: Entry | None = None) -> None:
         """Set a variable, making it if need be, or an element or all of an array. An error changes nothing."""
@@ -146,7 +159,8 @@ class Variables:
 
     def _pack(self, suffix: str, value: Any, name: str) -> bytes:
         if (suffix == "$") != isinstance(value, str | bytes):
-            raise InputError(f"{name} holds {'a string' if suffix == '$' else 'a number'}, not {value!r}")
+            kinds = "a string, not a number" if suffix == "$" else "a number, not a string"
+            raise InputError(f"{name} holds {kinds}")
         if suffix == "$":
             data = encode_keys(value, self.screen.lower_case) if isinstance(value, str) else value
             if len(data) > LONGEST_STRING:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from c64emu.errors import DEFAULT_TIMEOUT, InputError
-from c64emu.expectations import death, describe, settle
+from c64emu.expectations import describe, fatal_error, settle
 from c64emu.inspect.reports import difference
 from c64emu.storage import write_atomically
 
@@ -42,7 +42,7 @@ class Golden:
     def __call__(self, c64: "C64", name: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Once the program looks for a key, compare its text or, if the name ends in .png, its pixels."""
         settle(c64, timeout)
-        if death(c64):
+        if fatal_error(c64):
             advice = "If that error is meant, say so first, with expect(c64).to_end(ERROR)"
             raise AssertionError(f"the program has died, so its screen is not compared\n{describe(c64)}\n{advice}")
         path = self._path(name)

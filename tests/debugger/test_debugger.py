@@ -77,6 +77,11 @@ MOVING = """
 40 clr: y = 1: x = 3: data 7
 """
 CHANGES = {
+    "m()": [
+        "m(2) = 5 (game.bas:2) changed m(2) from 0 to 5",
+        "m(1) = 9 (game.bas:2) changed m(1) from 0 to 9",
+        "m(2) = 6 (game.bas:2) changed m(2) from 5 to 6",
+    ],
     "m(2)": ["m(2) = 5 (game.bas:2) changed m(2) from 0 to 5", "m(2) = 6 (game.bas:2) changed m(2) from 5 to 6"],
     "a$": [
         'a$ = "a" + "b" (game.bas:3) changed a$ from "" to "AB"',

@@ -62,6 +62,7 @@ def test_bad_commands_get_a_message_each(debug):
     bad += ["cl 7", "ignore x", "p", 'p "é"', "p " + "(" * 150, "p $" + "(" * 300, "p " + "1+" * 3000, "frobnicate 3"]
     bad += ["x", "x 1, -1", "poke 1", "poke 70000, 1", 'a = "x"', "a% = 1e9", "m(1) = 2", "set", "type {nokey}"]
     bad += ["help me", "up x", "last", "l nowhere", "p \x1b[2J", "b " + "9" * 3000, "watch a(-1)", "b \0:1", "p ²"]
+    bad += ["watch peek(53280)", "watch fnf(1)", "last total", "if = 3"]
     answers = debug("10 end\n", "\n".join(bad).encode() + b"\np \xff\xfe\n")
     assert len(answers) == len(bad) + 1
     assert [answer for answer in answers if not answer.startswith("*** ") or "\x1b" in answer] == []

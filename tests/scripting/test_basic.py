@@ -177,3 +177,15 @@ def test_junk_among_the_variables_is_passed_over(c64, seed):
     variables = dict(c64.basic)
     assert variables["a"] == 1
     assert all(re.fullmatch(r"[a-z][a-z0-9]?[%$]?", name) for name in variables)
+
+
+def test_the_lines_follow_each_change_to_the_program(new_c64):
+    one, other = new_c64(), new_c64()
+    one.load(text="10 a=1")
+    assert (one.basic.lines, other.basic.lines) == ({10: "a=1"}, {})
+    one.ram[0x0807] = ord("2")
+    assert one.basic.lines == {10: "a=2"}
+    one.type("20 end\n")
+    one.wait_idle()
+    one.basic.lines.clear()
+    assert one.basic.lines == {10: "a=2", 20: "end"}

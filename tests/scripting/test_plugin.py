@@ -55,6 +55,29 @@ def test_expectations_wait(started):
         check(expect(started(SLOW)))
 
 
+@pytest.mark.parametrize(
+    "check",
+    [
+        lambda it: it.not_to_show("{wht}ready"),
+        lambda it: it.not_to_show("it\N{RIGHT SINGLE QUOTATION MARK}s over"),
+        lambda it: it.not_to_show_line("game_over"),
+        lambda it: it.to_show("ready", row=25),
+        lambda it: it.to_show("ready", column=-3),
+    ],
+)
+def test_what_no_screen_can_show_is_refused(c64, check):
+    with pytest.raises(InputError):
+        check(expect(c64))
+
+
+def test_an_array_is_compared_by_its_shape_and_every_element(started):
+    c64 = started("10 dim m%(1,2): for i = 0 to 2: for j = 1 to 99: next: m%(1,2-i) = 3-i: next")
+    expect(c64).to_have_variable("m%", [[0, 0, 0], [1, 2, 3]])
+    for wrong in [[0, 1], [0, 2], [0, 3]], [[9, 0, 0], [1, 2, 3]], [[0, 0, 0], [1, 2, "3"]], [[0], [1, 2]], 0:
+        with pytest.raises(AssertionError):
+            expect(c64, timeout=0.2).to_have_variable("m%", wrong)
+
+
 def test_not_to_show_is_not_met_by_a_program_that_has_yet_to_react(started):
     with pytest.raises(AssertionError):
         expect(started(SLOW), timeout=10).not_to_show("two")

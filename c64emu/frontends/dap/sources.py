@@ -17,6 +17,7 @@ from c64emu.inspect.debugger import places
 from c64emu.inspect.debugger.debugger import Debugger
 from c64emu.inspect.debugger.places import Place
 from c64emu.inspect.debugger.points import DebugPoint
+from c64emu.inspect.text import ProgramText, source_map_of
 
 PAGE_INSTRUCTIONS = 100
 MOST_BREAKPOINTS = 1000  # in one request
@@ -47,20 +48,22 @@ class Sources:
         return frame | ({"endLine": row, "endColumn": start + place.part.stop} if place.part else {})
 
     def _page_with(self, place: Place) -> tuple[Body, int]:
-        """One that is still true of that place, or else a new one."""
-        if place.address is None:
-            lines = places.program_places(self._debugger.guest._engine)
-            name, rows = "listing.bas", [(str(each.line), each.text) for each in lines]
-            wanted = str(place.line), place.text
-            rows += [wanted] * (wanted not in rows)
-        else:
-            code = reports.instructions(self._debugger, place.address, PAGE_INSTRUCTIONS)
-            name, rows = f"{place.title}.6502", [(f"${address:04x}", text) for address, text in code]
-            wanted = next(row for row in rows if row[1].startswith(" "))
-        if not any(wanted in known for _, known in self._pages):
-            self._pages.append((name, rows))
+        """The page that shows a place, and the line there. A new page is made if the code on the old has changed."""
+        wanted = (str(place.line), place.text) if place.address is None else self._code_rows(place.address, 1)[-1]
+        if not any(wanted in rows for _, rows in self._pages):
+            if place.address is None:
+                self._pages.append(("listing.bas", list(dict.fromkeys([*self._listing_rows(), wanted]))))
+            else:
+                self._pages.append((f"{place.title}.6502", self._code_rows(place.address, PAGE_INSTRUCTIONS)))
         number, (name, rows) = next((at, page) for at, page in enumerate(self._pages, 1) if wanted in page[1])
         return {"name": name, "sourceReference": number}, rows.index(wanted) + 1
+
+    def _listing_rows(self) -> Rows:
+        engine = self._debugger.guest._engine
+        return [(str(each.line), each.text) for each in places.line_places(engine, ProgramText.of(engine).lines)]
+
+    def _code_rows(self, address: int, count: int) -> Rows:
+        return [(f"${at:04x}", text) for at, text in reports.instructions(self._debugger, address, count)]
 
     def page(self, number: int) -> Rows:
         if not 0 < number <= len(self._pages):
@@ -78,7 +81,7 @@ class Sources:
             if number and not 0 < row <= len(self.page(number)):
                 raise InputError(f"the source has no line {row}")
             point = self._add(self.page(number)[row - 1][0] if number else f"{path}:{row}", EXECUTE, wanted)
-            if not number and point.line is not None and (source_map := places.source_map_of(engine)):
+            if not number and point.line is not None and (source_map := source_map_of(engine)):
                 rows = [each.line for each in source_map.lines[point.line].draft.sources]
                 row = row if row in rows else rows[0]
             return point, {"line": row - self._line_shift}
@@ -107,18 +110,19 @@ class Sources:
     def _replace(
         self, group: Hashable, arguments: Arguments, add: Callable[[Arguments], tuple[DebugPoint, Body]]
     ) -> Body:
-        """One that cannot be set is answered with the reason."""
+        """Replace one group of breakpoints. One that cannot be set is answered with the reason."""
         if len(asked := arguments.parts("breakpoints")) > MOST_BREAKPOINTS:
             raise InputError(f"there can be at most {MOST_BREAKPOINTS:,} breakpoints")
-        for point in self._groups.pop(group, ()):
-            self._debugger.points.remove(point)
         answers = []
-        for wanted in asked:
-            try:
-                point, where = add(wanted)
-            except InputError as error:
-                answers.append({"verified": False, "message": str(error)})
-            else:
-                self._groups.setdefault(group, []).append(point)
-                answers.append({"verified": True, "id": point.number, **where})
+        with self._debugger.points.changing():
+            for point in self._groups.pop(group, ()):
+                self._debugger.points.remove(point)
+            for wanted in asked:
+                try:
+                    point, where = add(wanted)
+                except InputError as error:
+                    answers.append({"verified": False, "message": str(error)})
+                else:
+                    self._groups.setdefault(group, []).append(point)
+                    answers.append({"verified": True, "id": point.number, **where})
         return {"breakpoints": answers}

@@ -8,6 +8,7 @@ from c64emu.inspect.debugger import values
 from c64emu.inspect.debugger.arithmetic import FLAGS
 from c64emu.inspect.debugger.debugger import Debugger
 from c64emu.inspect.debugger.points import Variable
+from c64emu.inspect.variables import Entry
 
 VARIABLES, LOOPS, REGISTERS, FIRST_ARRAY = range(1, 5)  # references
 
@@ -38,7 +39,7 @@ class Variables:
         debugger, guest = self._debugger, self._debugger.guest
         reference = arguments.need("variablesReference", int)
         if reference == VARIABLES:
-            found = [self._variable(name) for name in guest.basic.variables.entries()]
+            found = [self._variable(*each) for each in guest.basic.variables.entries().items()]
         elif reference == LOOPS:
             found = [
                 leaf(*loop, presentationHint={"attributes": ["readOnly"]}) for loop in reports.open_loops(debugger)
@@ -48,8 +49,8 @@ class Variables:
             found += [leaf(name, str(int(bool(guest.cpu.p & bit)))) for name, bit in FLAGS.items()]
         elif 0 <= reference - FIRST_ARRAY < len(self._arrays):
             start, count = max(arguments.get("start", 0), 0), max(arguments.get("count", 0), 0)
-            wanted = slice(0 if arguments.get("filter", "") == "named" else start + count if count else None)
-            elements = values.elements(guest, self._arrays[reference - FIRST_ARRAY], slice(start, wanted.stop))
+            stop = 0 if arguments.get("filter", "") == "named" else start + count if count else None
+            elements = values.elements(guest, self._arrays[reference - FIRST_ARRAY], slice(start, stop))
             found = [self._named(each, values.shown(value)) for each, value in elements]
         else:
             raise InputError(f"there are no variables with the reference {reference}")
@@ -59,8 +60,7 @@ class Variables:
         name = values.written_name(self._debugger.guest, variable)
         return leaf(name, value, evaluateName=name)
 
-    def _variable(self, name: str) -> Body:
-        entry = self._debugger.guest.basic.variables.entries()[name]
+    def _variable(self, name: str, entry: Entry) -> Body:
         found = self._named(Variable(name), values.summary(self._debugger.guest, entry))
         if entry.shape:
             self._arrays += [name] * (name not in self._arrays)
@@ -70,7 +70,7 @@ class Variables:
 
     def evaluate(self, text: str, in_code: bool) -> Body:
         if array := self._debugger.expressions.whole_array(self._debugger.guest, text, in_code):
-            found = self._variable(array)
+            found = self._variable(array, self._debugger.guest.basic.find(array))
             return {"result": found["value"]} | {key: found[key] for key in ("variablesReference", "indexedVariables")}
         return {"result": reports.value(self._debugger, text, in_code), "variablesReference": 0}
 

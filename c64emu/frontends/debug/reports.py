@@ -6,9 +6,10 @@ from c64emu.core.signals import RAM_SIZE
 from c64emu.errors import InputError
 from c64emu.inspect.debugger import values
 from c64emu.inspect.debugger.debugger import Debugger
-from c64emu.inspect.debugger.places import Place, instruction_place, program_places
+from c64emu.inspect.debugger.places import Place, instruction_place, line_places
 from c64emu.inspect.debugger.points import Variable
 from c64emu.inspect.stack import For
+from c64emu.inspect.text import ProgramText
 
 ROW_BYTES = 16
 ROW_ELEMENTS = 10
@@ -16,7 +17,7 @@ MOST_ELEMENTS = 1000
 
 
 def position(debugger: Debugger, place: Place | None) -> Iterator[str]:
-    """With the statement underlined, if its line has others."""
+    """Where the machine has stopped. The statement is underlined if its line has others."""
     seconds = debugger.cycles_ago / debugger.guest._engine.model.hz
     ago = f"  ({seconds:.{3 if seconds >= 0.001 else 6}f} s ago)" if seconds else ""
     if place and place.address is not None:
@@ -67,14 +68,14 @@ def variables(debugger: Debugger) -> Iterator[str]:
 
 
 def listing(debugger: Debugger, here: Place | None, around: int | None, count: int) -> Iterator[str]:
-    """So many lines, about the one with this number. A line that does not show its own number has its file's."""
-    places = program_places(debugger.guest._engine)
-    if not places:
+    """`count` lines around a line. One that was written without a number is shown with its line in the file."""
+    engine = debugger.guest._engine
+    if not (lines := ProgramText.of(engine).lines):
         raise InputError("there is no BASIC program in memory")
-    middle = next((at for at, place in enumerate(places) if place.line == around), 0)
+    middle = next((at for at, line in enumerate(lines) if line.number == around), 0)
     marked = {point.line for point in debugger.points}
     first = max(middle - count // 2, 0)
-    for place in places[first : first + count]:
+    for place in line_places(engine, lines[first : first + count]):
         row = "" if place.text.lstrip().startswith(str(place.line)) else f"{place.file_line:4}  "
         yield f"{' B'[place.line in marked]} {'->' if here and place.line == here.line else '  '} {row}{place.text}"
 

@@ -11,9 +11,9 @@ from c64emu.formats.lines import split_lines
 from c64emu.formats.program import parse_text
 from c64emu.inspect.debugger.guest import Guest, Replica
 from c64emu.inspect.debugger.keyframes import replica_state
-from c64emu.inspect.debugger.places import source_map_of
 from c64emu.inspect.ending import read_ending
 from c64emu.inspect.floats import unpack_float
+from c64emu.inspect.text import short_names
 from c64emu.inspect.variables import string_text
 from c64emu.machine.cells import INPUT_PAGE
 from c64emu.machine.engine import Engine
@@ -40,15 +40,14 @@ class Value(NamedTuple):
 
 
 def with_short_names(engine: Engine, text: str) -> str:
-    source_map = source_map_of(engine)
-    names = {long.lower(): short for short, long in source_map.long_names.items()} if source_map else {}
+    names = short_names(engine) if "@" in text else {}
 
     def shorten(match: re.Match[str]) -> str:
         if match[0].startswith('"'):
             return match[0]
         if match[0].lower() not in names:
             raise InputError(f"the source has no name {match[0]}")
-        return names[match[0].lower()].lower()
+        return names[match[0].lower()]
 
     return _STRING_OR_LONG_NAME.sub(shorten, text)
 

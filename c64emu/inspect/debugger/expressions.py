@@ -51,7 +51,8 @@ class Expressions:
     def whole_number(self, guest: Guest, text: str, in_code: bool, limit: int = RAM_SIZE) -> int:
         found = self.value(guest, text, in_code)
         if isinstance(found.value, bytes) or not 0 <= found.value < limit:
-            raise InputError(f"{text.strip()} is {found.text}, but must be a number from 0 to {limit - 1}")
+            value = f", and it is {found.text}" * (text.strip() not in found.text)
+            raise InputError(f"{text.strip()} must be a number from 0 to {limit - 1}{value}")
         return int(found.value)
 
     def variable(self, guest: Guest, text: str) -> Variable:

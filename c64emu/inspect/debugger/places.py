@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +11,13 @@ from c64emu.core.signals import CHRGET, CHRGET_END, CURRENT_LINE, RAM_SIZE, ROML
 from c64emu.core.statements import DIRECT_MODE, LINE_SHIFT
 from c64emu.errors import InputError
 from c64emu.formats.labels import Labels
-from c64emu.formats.lines import split_lines
+from c64emu.formats.lines import Line, split_lines
 from c64emu.formats.listing import line_text
-from c64emu.formats.sourcemap import SourceMap
 from c64emu.inspect.debugger.guest import Guest
 from c64emu.inspect.disassembly import disassemble
 from c64emu.inspect.flow import DEFAULT_BRK_HANDLER, brk_address
 from c64emu.inspect.stack import Gosub
-from c64emu.inspect.text import ProgramText, loaded_map, statement_bytes
+from c64emu.inspect.text import ProgramText, line_of_label, loaded_map, source_map_of, statement_bytes
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine
 
@@ -46,17 +46,13 @@ class Place(NamedTuple):
         return f"{self.title}: {self.text}"
 
 
-def source_map_of(engine: Engine) -> SourceMap | None:
-    return engine.program.source_map if engine.program else None
-
-
 def is_system_code(engine: Engine, address: int) -> bool:
     place = engine.bus.read_offset[address >> 12] + address
     return RAM_SIZE <= place < ROML_AT or CHRGET <= address < CHRGET_END
 
 
 def statement_now(engine: Engine) -> int | None:
-    """The one that BASIC is in or is about to begin, as a place of the probe's. None in direct mode."""
+    """The statement that BASIC is in or is about to begin, coded as the probe logs it. None in direct mode."""
     line, before = engine.word(CURRENT_LINE), engine.word(cells.CONTINUE_POINTER)
     if line >= DIRECT_MODE:
         return None
@@ -65,12 +61,12 @@ def statement_now(engine: Engine) -> int | None:
 
 def statement_place(engine: Engine, place: int) -> Place:
     number, start = place >> LINE_SHIFT, (place & 0xFFFF) + 1
-    program = ProgramText(engine)
-    if not (line := next((line for line in program.lines if line.number == number), None)):
+    program = ProgramText.of(engine)
+    if number not in program.tokenized:
         return Place(f"line {number}", "", line=number)
-    offset = start - (program.start + line.end - 1 - len(line.text))
-    if not 0 <= offset < len(line.text):
-        return line_place(engine, number, line.text)
+    line = program.line_at(start)
+    if not (line and line.number == number and 0 <= (offset := start - program.address_of(line)) < len(line.text)):
+        return line_place(engine, number, program.tokenized[number])
     statement = statement_bytes(line.text[offset:])
     first = offset + len(statement) - len(statement.lstrip(b" "))
     return line_place(engine, number, line.text, range(first, offset + len(statement.rstrip(b" "))))
@@ -98,8 +94,8 @@ def line_place(engine: Engine, number: int, tokens: bytes, part: range = range(0
     return Place(f"line {number}", listed, part, number, file, file_line)
 
 
-def program_places(engine: Engine) -> list[Place]:
-    return [line_place(engine, line.number, line.text) for line in ProgramText(engine).lines]
+def line_places(engine: Engine, lines: Iterable[Line]) -> list[Place]:
+    return [line_place(engine, line.number, line.text) for line in lines]
 
 
 def instruction_place(engine: Engine, address: int, labels: Labels) -> Place:
@@ -127,7 +123,7 @@ def open_calls(guest: Guest, labels: Labels, in_code: bool) -> list[Place]:
             at += 1 + is_call
     if (statement := statement_now(engine)) is not None and guest.basic.line is not None:
         places.append(statement_place(engine, statement))
-        lines = ProgramText(engine).tokenized()
+        lines = ProgramText.of(engine).tokenized
         calls = [frame.line for frame in reversed(guest.basic.stack) if isinstance(frame, Gosub)]
         places += [line_place(engine, line, lines.get(line, b"")) for line in calls if line is not None]
     return places
@@ -160,7 +156,7 @@ def line_in_file(engine: Engine, file: str, line: int) -> int:
 
 
 def find_line(engine: Engine, text: str) -> int | None:
-    """By its number, its label or FILE:LINE. In a source without numbers, a number is a line of the main file."""
+    """The line that a number, a label or FILE:LINE names. If the source has no numbers, a number is a file's line."""
     source_map = source_map_of(engine)
     file, colon, row = text.rpartition(":")
     if row.isascii() and row.isdigit() and len(row) < 10:
@@ -169,8 +165,7 @@ def find_line(engine: Engine, text: str) -> int | None:
         if source_map and not any(line.written_number for line in source_map.lines.values()):
             return line_in_file(engine, source_map.files[0], int(row))
         loaded = split_lines(engine.program.body) if engine.program else ()
-        if int(row) not in {line.number for line in (*ProgramText(engine).lines, *loaded)}:
+        if int(row) not in ProgramText.of(engine).tokenized and all(line.number != int(row) for line in loaded):
             raise InputError(f"the program has no line {row}; for an address, write ${int(row) & 0xFFFF:04x}")
         return int(row)
-    labels = [symbol for symbol in source_map.symbols if symbol.kind == "label"] if source_map else []
-    return next((int(label.value) for label in labels if label.name.lower() == text.lower()), None)
+    return line_of_label(engine, text)

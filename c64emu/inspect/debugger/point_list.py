@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 
 from c64emu.errors import InputError
@@ -32,9 +32,21 @@ class PointList:
                 return point
         raise InputError(f"there is no breakpoint or watchpoint {number}")
 
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Around many changes, so that the machine's traps are set only once."""
+        on_change, self._on_change = self._on_change, lambda: None
+        try:
+            yield
+        finally:
+            self._on_change = on_change
+            on_change()
+
     def make(self, given: str, kinds: int = EXECUTE) -> DebugPoint:
-        """One that is not on the list. A breakpoint takes a line, a label or an address, and a watchpoint a variable,
-        an address or `FIRST to LAST`."""
+        """Make a point, but do not add it to the list.
+
+        A breakpoint takes a line, a label or an address. A watchpoint takes a variable, an address or `FIRST to LAST`.
+        """
         point = DebugPoint(given=given.strip(), kinds=kinds)
         self._find(point)
         return point
@@ -54,7 +66,8 @@ class PointList:
         return point
 
     def remove(self, point: DebugPoint) -> None:
-        self._points = [other for other in self._points if other is not point]
+        with suppress(ValueError):  # a temporary one may have gone already
+            self._points.remove(point)
         self._on_change()
 
     def enable(self, point: DebugPoint, enabled: bool) -> None:
@@ -62,7 +75,7 @@ class PointList:
         self._on_change()
 
     def set_condition(self, point: DebugPoint, when: str) -> None:
-        """It is tried at once, for its syntax. BASIC's other errors may be gone by the time that it counts."""
+        """A condition with bad syntax is refused. Other errors, such as a division by zero, may be gone by the hit."""
         try:
             if when.strip():
                 self._expressions.holds(self._guest(), when, point.kinds == EXECUTE and point.line is None)
@@ -72,7 +85,7 @@ class PointList:
         point.when = when.strip()
 
     def find_again(self) -> None:
-        """In a program that has been loaded anew. One whose place has gone is disabled."""
+        """Look up every place in a program that has been loaded anew. A point whose place has gone is disabled."""
         for point in self._points:
             was_enabled, point.enabled = point.enabled, False
             with suppress(InputError):
@@ -84,7 +97,8 @@ class PointList:
         guest, expressions, text = self._guest(), self._expressions, point.given
         name = _FIRST_NAME.match(text)
         if not text:
-            raise InputError("say where: a line, a label or an address" if point.kinds == EXECUTE else "say what")
+            wanted = "a line, a label" if point.kinds == EXECUTE else "a variable"
+            raise InputError(f"give {wanted} or an address")
         if point.kinds == EXECUTE and (line := find_line(guest._engine, text)) is not None:
             point.line = line
         elif point.kinds != EXECUTE and name and expressions.labels.find(name[0]) is None:

@@ -22,7 +22,7 @@ from c64emu.inspect.checkpoints import EXECUTE, READ, WRITE, Access, watched_acc
 from c64emu.inspect.debugger import places
 from c64emu.inspect.debugger.guest import Guest
 from c64emu.inspect.debugger.points import DebugPoint, Reason, Stop
-from c64emu.inspect.debugger.values import Follower
+from c64emu.inspect.debugger.values import VariableWatch
 from c64emu.inspect.ending import read_ending
 from c64emu.inspect.stack import Gosub
 
@@ -49,8 +49,8 @@ class Watcher:
         self.counts_hits = True
         self._on_stop: Callable[[list[Stop]], object] = bool
         self._points: list[DebugPoint] = []
-        self._followers: dict[DebugPoint, Follower] = {}
-        self._write: tuple[int, int | None] | None = None  # the time and the statement of one that a follower saw
+        self._variables: dict[DebugPoint, VariableWatch] = {}
+        self._write: tuple[int, int | None] | None = None  # the time and the statement of a write to a variable
         self._depth: int | None = None  # while stepping: stop at a statement within no more GOSUBs than this
         self._floor = 0
         self._enters_code = False
@@ -60,21 +60,21 @@ class Watcher:
         self._on_stop = on_stop
         self._monitoring.close()
         self._monitoring = self.engine.monitor(self._after_run)
-        self._followers = {}
+        self._variables = {}
         self._write = None
         self.watch(points)
 
     def close(self) -> None:
         self._monitoring.close()
-        self._points, self._followers, self._write, self._depth, self._enters_code = [], {}, None, None, False
+        self._points, self._variables, self._write, self._depth, self._enters_code = [], {}, None, None, False
         self.guest.cpu.traps.set(self, ())
         self.guest.cpu.checkpoints.cancel_step()
         self.guest.basic.flow.ask(None)
 
     def watch(self, points: list[DebugPoint]) -> None:
         self._points = [point for point in points if point.enabled]
-        self._followers = {
-            point: self._followers.get(point) or Follower(self.guest, point.variable)
+        self._variables = {
+            point: self._variables.get(point) or VariableWatch(self.guest, point.variable)
             for point in self._points
             if point.variable
         }
@@ -83,8 +83,8 @@ class Watcher:
     def look_again(self) -> None:
         """After the host has changed the memory, which is no hit."""
         if not self._write:
-            for follower in self._followers.values():
-                follower.look()
+            for watch in self._variables.values():
+                watch.accept_value()
             self._set_traps()
 
     def step(self, step: Step | None, enters_code: bool = False) -> None:
@@ -96,7 +96,7 @@ class Watcher:
 
     def _set_traps(self) -> None:
         wanted = [(point.addresses, point.kinds) for point in self._points if point.addresses]
-        wanted += [(addresses, WRITE) for follower in self._followers.values() for addresses in follower.addresses]
+        wanted += [(addresses, WRITE) for watch in self._variables.values() for addresses in watch.addresses]
         wanted += [(range(SYS_POINTER, SYS_POINTER + 1), READ)] * self._enters_code
         self.guest.cpu.traps.set(self, wanted)
         self._ask_for_statements()
@@ -143,7 +143,9 @@ class Watcher:
 
     def _at_access(self) -> Stop | None:
         engine, accesses = self.engine, watched_accesses(self.engine)
-        if self._followers and not self._write and any(map(self._is_followed, accesses)):
+        writes = [access.address for access in accesses if access.kind == WRITE]
+        noted = [watch.note_write(address) for watch in self._variables.values() for address in writes]
+        if any(noted) and not self._write:
             self._write = engine.now, places.statement_now(engine)
             self._ask_for_statements()
         for access in reversed(accesses):  # of a read and a write, the write tells more
@@ -157,10 +159,6 @@ class Watcher:
         if is_sys and accesses[0].address == SYS_POINTER and not places.is_system_code(engine, engine.bus.pc):
             return self._stop("step", in_code=True)
         return None
-
-    def _is_followed(self, access: Access) -> bool:
-        followed = (addresses for follower in self._followers.values() for addresses in follower.addresses)
-        return access.kind == WRITE and any(access.address in addresses for addresses in followed)
 
     def _describe(self, access: Access, in_code: bool) -> str:
         engine, statement = self.engine, places.statement_now(self.engine)
@@ -177,7 +175,7 @@ class Watcher:
         return f"{by.statement} ({by.title}) wrote {engine.memory[place]} to {name}, which was {access.old}"
 
     def changes(self) -> list[Stop]:
-        """Those of the followed variables, once the statement that wrote to them is over."""
+        """The stops for watched variables that have changed. Call it once the statement that wrote to them is over."""
         if not self._write:
             return []
         (written_at, statement), self._write = self._write, None
@@ -186,7 +184,7 @@ class Watcher:
             by = None if statement is None else places.statement_place(self.engine, statement)
             return f"{f'{by.statement} ({by.title})' if by else 'a command'} changed {change}"
 
-        changes = [(point, follower.look()) for point, follower in self._followers.items()]
+        changes = [(point, watch.change()) for point, watch in self._variables.items()]
         stops = [self._hit("watchpoint", [point], False, partial(describe, what)) for point, what in changes if what]
         self._set_traps()
         return [stop._replace(written_at=written_at) for stop in stops if stop]
