@@ -1,6 +1,5 @@
 """The `c64emu` command. Each subcommand lives in its own module, imported only when it is asked for."""
 
-import atexit
 import gc
 import importlib
 import os
@@ -29,12 +28,6 @@ COMMANDS = {
 class Commands(click.Group):
     """Finds `NAME_command` in its module, and turns our errors into a message and an exit status."""
 
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        """A process of its own, which has no garbage to collect while it imports, and none worth collecting at exit."""
-        gc.disable()
-        atexit.register(gc.freeze)
-        return super().__call__(*args, **options)
-
     def main(self, *args: Any, **options: Any) -> Any:
         """On Windows, click would expand `*`, `~`, `$` and `%` in every argument, and so in C64 names and keys too."""
         return super().main(*args, windows_expand_args=False, **options)
@@ -61,6 +54,13 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
+def release_collector() -> None:
+    """Once the command's modules are in, which it need never examine. `__main__` has held it till then."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="c64emu")
 @click.pass_context
@@ -69,9 +69,7 @@ def main(ctx: click.Context) -> None:
 
     `c64emu FILE` is short for `c64emu run FILE`. With nothing after it, `c64emu` opens a window at READY.
     """
-    if not gc.isenabled():  # the command's modules are in by now, and they stay
-        gc.freeze()
-        gc.enable()
+    release_collector()
     if ctx.invoked_subcommand is None:
         from c64emu.cli.run import run_command
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 import click
 
+from c64emu.cli import release_collector
 from c64emu.cli.options import OutputFile, keep_apart
 from c64emu.cli.reporting import reporting
 from c64emu.cli.vice_flags import parse_flags
@@ -81,6 +82,7 @@ def run(settings: Settings) -> int:
 
 
 def main() -> None:
+    release_collector()
     arguments = sys.argv[1:]
     if arguments[:1] in (["-help"], ["--help"], ["-h"], ["-?"]):
         click.echo(HELP)
