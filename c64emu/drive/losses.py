@@ -10,7 +10,7 @@ _MOST = 20  # after so many, further ones are no news
 
 
 class Loss(NamedTuple):
-    unit: int  # the drive
+    unit: int  # the device
     message: str
     file: bytes | None  # the name of the file, if writing it afresh would make up for the loss
 

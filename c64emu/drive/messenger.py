@@ -7,10 +7,10 @@ from c64emu.core.serial import (
     SERIAL_ATN_OUT,
     SERIAL_CLK_OUT,
     SERIAL_DATA_OUT,
-    SERIAL_EVERY_DEVICE,
     SERIAL_LISTEN,
     SERIAL_SECONDARY,
 )
+from c64emu.core.signals import SERIAL_EVERY_DEVICE
 from c64emu.drive.dos import COMMAND_CHANNEL
 
 if TYPE_CHECKING:

@@ -11,7 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from c64emu.core.serial import (
+from c64emu.core.signals import (
+    RS232_DEVICE,
+    RS232_READ,
+    RS232_WRITTEN,
     SERIAL_BUFFER_SIZE,
     SERIAL_END_MESSAGE,
     SERIAL_EVERY_DEVICE,
@@ -19,7 +22,7 @@ from c64emu.core.serial import (
     SERIAL_NOBODY,
     SERIAL_OFFER,
 )
-from c64emu.drive.losses import Losses
+from c64emu.drive.losses import Loss, Losses
 from c64emu.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,6 +42,9 @@ DiskSource: TypeAlias = (
 )
 
 DRIVE_UNITS = (8, 9)
+RS232_LOSS = Loss(
+    RS232_DEVICE, "what was written to RS-232 (device 2) is lost, as nothing can be plugged in there", None
+)
 
 
 class Peripherals:
@@ -227,10 +233,20 @@ class Peripherals:
 
     @property
     def losses(self) -> Losses:
+        self._note_rs232()
         if self._losses:
             with self._interruption():  # the core may not have said yet that the status was read
                 pass
         return self._losses
+
+    def _note_rs232(self) -> None:
+        """A program that goes on to read from there finds that nothing answers, as if it had read a drive's status."""
+        probe = self._bus.probe
+        use, probe.rs232_use = probe.rs232_use, 0
+        if use == RS232_READ:
+            self._losses.status_was_read(RS232_DEVICE)
+        elif use == RS232_WRITTEN and RS232_LOSS.message not in self._losses:
+            self._losses.add(RS232_LOSS, is_in_status=True)
 
     def clear_status(self) -> None:
         """Leave drive 8 saying 00, as a LOAD does."""
@@ -252,7 +268,7 @@ class Peripherals:
     def close(self) -> None:
         """Bring every image on the host up to date, or raise StorageError."""
         with self._interruption(), ExitStack() as closing:
-            closing.callback(self._losses.warn)
+            closing.callback(self.losses.warn)
             for drive in self._drives.values():
                 closing.callback(drive.close)
             if self.computer:

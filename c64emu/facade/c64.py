@@ -208,7 +208,7 @@ class C64(Waiting):
 
     @property
     def unstored(self) -> "Losses":
-        """A message for each write that a drive refused or cut short, and whose status the program has not read."""
+        """A message for each write that was refused, cut short or sent to RS-232, if the program does not know."""
         return self._engine.peripherals.losses
 
     @property

@@ -121,6 +121,29 @@ def test_python_warns_once(path, finish, recwarn):
     assert (len(recwarn), recwarn.pop(C64Warning).message.args[0].count('"old": 63')) == (1, 1)
 
 
+@pytest.mark.parametrize(
+    ("statements", "status"),
+    [
+        ('print#2,"data":close 2', 1),
+        ("cmd 2:list", 1),
+        ('get#2,a$:print#2,"data":for i=1 to 999:next', 1),
+        ('print#2,"anyone there?":for i=1 to 999:next:get#2,a$', 0),
+        ("close 2", 0),
+    ],
+)
+def test_what_goes_to_rs232_is_lost_unless_the_program_listens_for_an_answer(path, statements, status):
+    result = run(f"open 2,2,0,chr$(6):{statements}")
+    assert (result.exit_code, result.stderr.count("written to RS-232 (device 2) is lost")) == (status, status)
+
+
+def test_python_warns_once_of_what_goes_to_rs232(roms, recwarn):
+    with C64(roms=roms) as c64:
+        c64.type('10 open 2,2,0,chr$(8)\nrun\nprint#2,"a"\n')
+        c64.wait_idle()
+        c64.type('print#2,"b"\n')
+    assert ["RS-232" in str(warning.message) for warning in recwarn] == [True]
+
+
 def test_the_window_shows_a_notice(path):
     Path("a.bas").write_text('10 save "old",8\n20 goto 20\n')
     told = []

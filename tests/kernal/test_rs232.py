@@ -5,6 +5,7 @@ import pytest
 from c64emu import C64
 
 
+@pytest.mark.filterwarnings("ignore:what was written to RS-232")
 @pytest.mark.parametrize(
     ("program", "printed"),
     [
