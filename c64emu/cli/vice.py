@@ -48,7 +48,7 @@ def check_screenshot(settings: Settings) -> None:
             OutputFile().convert(str(settings.screenshot), None, None)
         except click.BadParameter as error:
             raise InputError(f"-exitscreenshot: {error.message}") from None
-        keep_apart(settings.screenshot, settings.autostart, settings.commands, settings.drive_rom)
+        keep_apart(settings.screenshot, settings.autostart, settings.commands, settings.options.drive_rom)
 
 
 def show(driver: Driver) -> bool:
@@ -72,7 +72,7 @@ def run(settings: Settings) -> int:
     check_screenshot(settings)
     with ExitStack() as ending:
         server = ending.enter_context(closing(Server(settings.monitor_address))) if settings.monitor else None
-        emulator = Emulator(ending.enter_context(Session(None, settings.session_options())), settings)
+        emulator = Emulator(ending.enter_context(Session(None, settings.options)), settings)
         driver = Driver(emulator, server)
         driver.switch_on()
         ending.callback(emulator.end, 0)

@@ -3,15 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from c64emu.errors import InputError
 from c64emu.frontends.vice.conditions import key_codes
-from c64emu.frontends.vice.settings import JamAction, Resources, Settings
-
-Changes = Mapping[str, Any]  # to fields of Settings
+from c64emu.frontends.vice.settings import MONITOR_ADDRESS, Changes, JamAction, Settings, default_resources
 
 
 def whole(value: str) -> int:
@@ -43,7 +39,7 @@ def setting(field: str, convert: Callable[[str], object] = Path) -> Callable[[st
 
 def socket_address(value: str) -> tuple[str, int]:
     match = re.fullmatch(r"(?:ip[46]://)?(?:\[([0-9a-f:.]+)\]|([-\w.]{0,63}))(?::(\d{1,5}))?", value, re.ASCII | re.I)
-    host, port = Resources.monitor_address
+    host, port = MONITOR_ADDRESS
     if not match or not 0 < int(match[3] or port) <= 0xFFFF:
         raise InputError(f"it needs an address such as ip4://{host}:{port}")
     return match[1] or match[2] or host, int(match[3] or port)
@@ -91,7 +87,7 @@ WITH_VALUE: dict[str, Callable[[str], Changes]] = {
     "-seed": setting("seed", whole),
     "-limitcycles": setting("limit", whole),
     "-exitscreenshot": setting("screenshot"),
-    "-keybuf": setting("keys", key_codes),
+    "-keybuf": setting("key_codes", key_codes),
     "-moncommands": setting("commands"),
     "-initbreak": setting("first_break", first_break),
     "-jamaction": one_of({str(action.value): {"jam_action": action} for action in JamAction}),
@@ -113,7 +109,7 @@ WITH_VALUE: dict[str, Callable[[str], Changes]] = {
 SWITCHES = {  # -NAME turns one on, and +NAME off
     "warp": "warp",
     "sound": "sound",
-    "reu": "reu",
+    "reu": "has_reu",
     "easyflashcrtwrite": "keeps_flash",
     "debugcart": "debug_exit",
     "binarymonitor": "monitor",
@@ -125,7 +121,7 @@ ALONE: dict[str, Changes] = {
     "-console": {"console": True},
     "-attach8ro": {"write_protect": True},
     "-attach8rw": {"write_protect": False},
-    "-default": asdict(Resources()),
+    "-default": default_resources(),
     "+cart": {"cartridge": None},
 }
 MAINS = {"-power50": "pal", "-power60": "ntsc"}
@@ -198,7 +194,7 @@ def parse_flags(arguments: Iterable[str]) -> Settings:
         elif not IGNORED_ALONE.fullmatch(flag):
             reason = advice_on(flag) or "c64emu does not have it, and leaving it out might change the result"
             raise InputError(f"{word} is refused: {reason}")
-        vars(settings).update(changes)
-    if mains and MAINS[mains] != settings.model:
+        settings.change(changes)
+    if mains and MAINS[mains] != settings.options.model:
         raise InputError(f"{mains} is refused: c64emu's PAL machine has 50 Hz mains, and its NTSC machine 60 Hz")
     return settings

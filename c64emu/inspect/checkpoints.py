@@ -3,9 +3,10 @@
 Nothing here runs the machine. Whichever call does, raises `Stopped`.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 from c64emu.core.cpu.instructions import INSTRUCTIONS
@@ -20,21 +21,23 @@ CALLS = ("jsr", "brk")  # the core takes an interrupt for a BRK
 RETURNS = ("rts", "rti")
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class Point:
-    """What every breakpoint and watchpoint has."""
+    """What every breakpoint and watchpoint has. EXECUTE stops before an instruction, and READ or WRITE after it."""
 
-    condition: Callable[[], object] | None = None
-    temporary: bool = False  # it is removed when it stops the machine
+    addresses: range = range(0)
+    kinds: int = EXECUTE
+    number: int = 0
+    temporary: bool = False  # it is removed at its first hit that is not ignored
     ignore: int = 0  # so many more hits pass
     hits: int = 0  # the times that it was met with its condition true
     enabled: bool = True
 
-    def holds(self) -> bool:
-        return self.condition is None or bool(self.condition())
+    def covers(self, address: int, kind: int) -> bool:
+        return bool(kind & self.kinds) and address in self.addresses
 
     def count_hit(self) -> bool:
-        """Whether this one stops the machine."""
+        """Gives False if the hit is ignored."""
         self.hits += 1
         passes, self.ignore = self.ignore > 0, max(self.ignore - 1, 0)
         return not passes
@@ -42,10 +45,8 @@ class Point:
 
 @dataclass(eq=False)
 class Checkpoint(Point):
-    """It stops before an instruction that it has EXECUTE for, and after one that makes its READ or WRITE."""
-
-    addresses: range
-    kinds: int = EXECUTE
+    condition: Callable[[], object] | None = None
+    stops: bool = True  # otherwise it is a tracepoint, whose hits go to `on_trace`
 
 
 class Access(NamedTuple):
@@ -59,13 +60,13 @@ class Stopped(Breakpoint):
     """`checkpoints` is empty if only a step has ended."""
 
     def __init__(self, pc: int, checkpoints: list[Checkpoint], accesses: list[Access]) -> None:
-        super().__init__(f"stopped at ${pc:04X}")
+        super().__init__(f"stopped at {'the breakpoint at ' * bool(checkpoints and not accesses)}${pc:04X}")
         self.checkpoints = checkpoints
         self.accesses = accesses
 
 
 def watched_accesses(engine: Engine) -> list[Access]:
-    """Those that the last instruction made."""
+    """The watched reads and writes that the last instruction made."""
     noted = engine.bus.watchpoints
     hits = noted.hits[: min(noted.hit_count, MOST_HITS)]
     return [Access(hit & 0xFFFF, hit >> KIND_SHIFT & 0xFF, hit >> OLD_SHIFT, noted.hit_source) for hit in hits]
@@ -75,7 +76,10 @@ class Checkpoints:
     def __init__(self, engine: Engine, traps: Traps) -> None:
         self._engine = engine
         self._traps = traps
-        self._checkpoints: list[Checkpoint] = []
+        self.on_trace: Callable[[Checkpoint], object] = bool
+        self.is_suspended = False
+        self._checkpoints: dict[int, Checkpoint] = {}  # by number
+        self._numbers = count(1)
         self._monitoring = ExitStack()
         self._steps_left = 0
         self._passes_calls = False
@@ -86,32 +90,58 @@ class Checkpoints:
         self._in_interrupt = False
 
     def __iter__(self) -> Iterator[Checkpoint]:
-        return iter(tuple(self._checkpoints))
+        return iter(tuple(self._checkpoints.values()))
+
+    def __len__(self) -> int:
+        return len(self._checkpoints)
+
+    def get(self, number: int) -> Checkpoint | None:
+        return self._checkpoints.get(number)
 
     def add(self, checkpoint: Checkpoint) -> Checkpoint:
-        if not 0 <= checkpoint.addresses.start < checkpoint.addresses.stop <= RAM_SIZE:
-            raise InputError("addresses run from 0 to $FFFF, and a range from its lowest to its highest")
-        self._checkpoints.append(checkpoint)
-        self._set_traps()
+        """It is given the next number."""
+        self.replace((), [checkpoint])
         return checkpoint
 
     def remove(self, checkpoint: Checkpoint) -> None:
-        self._checkpoints = [other for other in self._checkpoints if other is not checkpoint]
+        self.replace([checkpoint], ())
+
+    def replace(self, old: Iterable[Checkpoint], new: Sequence[Checkpoint]) -> None:
+        if not all(0 <= each.addresses.start < each.addresses.stop <= RAM_SIZE for each in new):
+            raise InputError("addresses run from 0 to $FFFF, and a range from its lowest to its highest")
+        for each in old:
+            self._checkpoints.pop(each.number, None)
+        for each in new:
+            each.number = next(self._numbers)
+            self._checkpoints[each.number] = each
         self._set_traps()
 
     def enable(self, checkpoint: Checkpoint, enabled: bool = True) -> None:
         checkpoint.enabled = enabled
         self._set_traps()
 
-    def met(self, events: int) -> list[Checkpoint]:
-        """Those that the run with these events has ended at, and whose conditions hold. No hit is counted."""
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Nothing stops the machine or counts as a hit in the block."""
+        self.cancel_step()
+        self.is_suspended = True
+        try:
+            yield
+        finally:
+            self.is_suspended = False
+
+    def _count_hits(self, events: int) -> list[Checkpoint]:
+        """After a run that has ended with these events. Gives the checkpoints that stop the machine."""
         touched = [access[:2] for access in watched_accesses(self._engine)] if events & WATCHED else []
         touched += [(self._engine.bus.pc, EXECUTE)] if events & BREAKPOINT else []
-        return [
-            each
-            for each in self._checkpoints
-            if each.enabled and any(kind & each.kinds and at in each.addresses for at, kind in touched) and each.holds()
-        ]
+        met = [each for each in self if each.enabled and any(each.covers(*access) for access in touched)]
+        hit = [each for each in met if (not each.condition or each.condition()) and each.count_hit()]
+        if used_up := [each for each in hit if each.temporary]:
+            self.replace(used_up, ())
+        for each in hit:
+            if not each.stops:
+                self.on_trace(each)
+        return [each for each in hit if each.stops]
 
     # Steps. Each is only set up here, and is forgotten at any stop.
 
@@ -178,16 +208,15 @@ class Checkpoints:
         return not self._steps_left
 
     def _set_traps(self) -> None:
-        wanted = [(each.addresses, each.kinds) for each in self._checkpoints if each.enabled]
+        wanted = [(each.addresses, each.kinds) for each in self if each.enabled]
         self._traps.set(self, wanted + [(self._frames, ANY_ACCESS)] * bool(self._frames))
         self._monitoring.close()
         if wanted or self._steps_left:
             self._monitoring = self._engine.monitor(self._after_run)
 
     def _after_run(self, events: int) -> None:
-        stopping = [each for each in self.met(events) if each.count_hit()] if events & (BREAKPOINT | WATCHED) else []
+        stopping = self._count_hits(events) if events & (BREAKPOINT | WATCHED) and not self.is_suspended else []
         if stopping or (self._steps_left and self._step_has_ended(events)):
-            accesses = watched_accesses(self._engine) if stopping else []
-            self._checkpoints = [each for each in self._checkpoints if not (each.temporary and each in stopping)]
+            accesses = watched_accesses(self._engine) if stopping and events & WATCHED else []
             self.cancel_step()
             raise Stopped(self._engine.bus.pc, stopping, accesses)

@@ -1,12 +1,12 @@
 """`c64.cpu`: the 6510 seen from outside."""
 
 import operator
-from contextlib import ExitStack
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from c64emu.core.signals import BREAKPOINT, CALL_RETURN, RAM_SIZE, STACK, TRAP_BREAK
-from c64emu.errors import DEFAULT_TIMEOUT, Breakpoint, InputError, Timeout
-from c64emu.inspect.checkpoints import Checkpoints
+from c64emu.core.signals import BREAKPOINT, CALL_RETURN, RAM_SIZE, STACK
+from c64emu.errors import DEFAULT_TIMEOUT, InputError, Timeout
+from c64emu.inspect.checkpoints import Checkpoint, Checkpoints
 from c64emu.inspect.disassembly import Disassembled, disassemble
 from c64emu.inspect.traps import Traps
 from c64emu.machine.engine import Engine
@@ -49,8 +49,7 @@ class Cpu:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._breakpoints: set[int] = set()
-        self._monitoring = ExitStack()
+        self._breakpoints: dict[int, Checkpoint] = {}  # those of `break_at`, by address
         self._resuming = False
         self.traps = Traps(engine)
         self.checkpoints = Checkpoints(engine, self.traps)
@@ -75,7 +74,7 @@ class Cpu:
 
     @property
     def instruction(self) -> Disassembled:
-        """The one that is next."""
+        """The next instruction."""
         return disassemble(self._engine.bus.inspect, self.pc)
 
     def disassemble(self, address: int | None = None, count: int = 10) -> list[Disassembled]:
@@ -92,25 +91,21 @@ class Cpu:
 
     def break_at(self, *addresses: int) -> None:
         """Stop before these instructions. `resume` and `step` return there, and any other call raises Breakpoint."""
-        self._set_breakpoints(self._breakpoints | {checked(at, RAM_SIZE, "an address") for at in addresses})
+        self._set_breakpoints(self._breakpoints.keys() | {checked(at, RAM_SIZE, "an address") for at in addresses})
 
     def clear_breakpoints(self, *addresses: int) -> None:
         """With no addresses, all of them."""
-        self._set_breakpoints(self._breakpoints - set(addresses) if addresses else set())
+        self._set_breakpoints(self._breakpoints.keys() - set(addresses) if addresses else set())
 
-    def _set_breakpoints(self, addresses: set[int]) -> None:
-        self._breakpoints = addresses
-        self.traps.set(self, [(range(at, at + 1), TRAP_BREAK) for at in addresses])
-        self._monitoring.close()
-        if addresses:
-            self._monitoring = self._engine.monitor(self._after_run)
-
-    def _after_run(self, events: int) -> None:
-        if events & BREAKPOINT and not self._resuming and self.pc in self._breakpoints:
-            raise Breakpoint(f"stopped at the breakpoint at ${self.pc:04X}")
+    def _set_breakpoints(self, addresses: Iterable[int]) -> None:
+        old = self._breakpoints.values()
+        self._breakpoints = {
+            at: Checkpoint(range(at, at + 1), condition=lambda: not self._resuming) for at in addresses
+        }
+        self.checkpoints.replace(old, list(self._breakpoints.values()))
 
     def _advance(self, until: int) -> bool:
-        """Whether it came to a breakpoint."""
+        """Run, and give whether a breakpoint was reached. That raises nothing here."""
         self._resuming = True
         try:
             while self._engine.advance(until, BREAKPOINT) & BREAKPOINT:

@@ -124,7 +124,14 @@ def test_a_flag_is_refused_by_name(flags):
 
 def test_flags_as_people_write_them():
     settings = parse_flags(["-ntsc", "-default", "--warp", "-moncommand", "l.txt", "-binarymon", "+remotemonitor"])
-    assert (settings.model, settings.warp, settings.commands, settings.monitor) == ("pal", True, Path("l.txt"), True)
+    assert (settings.options.model, settings.warp, settings.commands, settings.monitor) == (
+        "pal",
+        True,
+        Path("l.txt"),
+        True,
+    )
+    assert parse_flags(["-reusize", "128", "-reu"]).options.reu == 128
+    assert parse_flags(["-reu", "-8", "a.d64", "-default"]).options == parse_flags(["-8", "a.d64"]).options
     assert settings.monitor_address == ("127.0.0.1", 6502)
     for given, address in (
         ("127.0.0.1:6510", ("127.0.0.1", 6510)),

@@ -15,7 +15,7 @@ from window.desktop import until
 from c64emu import C64, Disk
 from c64emu.errors import InputError
 from c64emu.frontends.vice.conditions import parse_condition
-from c64emu.frontends.vice.spaces import Spaces
+from c64emu.frontends.vice.memspace import Memspace
 
 
 @pytest.fixture
@@ -208,9 +208,9 @@ def test_a_port_that_is_taken(client, vice):
 def test_conditions(text, value):
     c64 = C64()
     c64.ram[2] = 9
-    assert parse_condition(text, Spaces(c64), {"two": 2})() == value
+    assert parse_condition(text, Memspace(c64), {"two": 2})() == value
     with pytest.raises(InputError):
-        parse_condition(text + " ==", Spaces(c64), {"two": 2})
+        parse_condition(text + " ==", Memspace(c64), {"two": 2})
 
 
 def test_in_a_window(launch, display):  # noqa: F811

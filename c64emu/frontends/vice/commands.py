@@ -9,9 +9,9 @@ from pathlib import Path
 from c64emu.errors import C64Error, C64Warning, Halted, InputError
 from c64emu.formats.kinds import identify_file
 from c64emu.frontends.live.player import printable
-from c64emu.frontends.vice.checkpoints import Numbered
 from c64emu.frontends.vice.conditions import parse_condition
 from c64emu.frontends.vice.emulator import Emulator, Observer
+from c64emu.frontends.vice.memspace import BANK_NAMES, BANKS, REGISTERS
 from c64emu.frontends.vice.protocol import (
     API_VERSIONS,
     Body,
@@ -26,7 +26,7 @@ from c64emu.frontends.vice.protocol import (
 )
 from c64emu.frontends.vice.resources import get_resource, set_resource
 from c64emu.frontends.vice.server import Client, Server
-from c64emu.frontends.vice.spaces import BANK_NAMES, BANKS, REGISTERS
+from c64emu.inspect.checkpoints import EXECUTE, READ, WRITE, Checkpoint
 from c64emu.machine.controls import JOYSTICK
 from c64emu.machine.picture import PALETTE, VISIBLE_LINES
 from c64emu.media.archive import DISK_KINDS
@@ -34,7 +34,7 @@ from c64emu.media.disk import Disk
 
 VICE_VERSION = bytes([3, 10, 0, 0])  # whose manual this follows
 MAIN_MEMSPACE = 0
-ALL_OPERATIONS = 7
+OPERATIONS = {READ: 1, WRITE: 2, EXECUTE: 4}  # the protocol's bit for each
 SOFT_RESET, POWER_CYCLE = 0, 1
 ALL_LINES_HIGH = 0xFF
 TEXT_LEFT, TEXT_LINE, TEXT_WIDTH, TEXT_HEIGHT = 32, 51, 320, 200  # the part of the picture inside the border
@@ -45,11 +45,11 @@ def require_main_memspace(memspace: int) -> None:
         raise Refused(Error.MEMSPACE)
 
 
-def describe(entry: Numbered, is_hit: bool = False) -> bytes:
-    point, addresses = entry.point, entry.point.addresses
-    place = pack("I?HH", entry.number, is_hit, addresses[0], addresses[-1])
-    manner = pack("??B?", entry.stops, point.enabled, entry.operations, point.temporary)
-    return place + manner + pack("II?B", point.hits & 0xFFFFFFFF, point.ignore, bool(entry.condition), MAIN_MEMSPACE)
+def describe(point: Checkpoint, is_hit: bool = False) -> bytes:
+    operations = sum(bit for kind, bit in OPERATIONS.items() if kind & point.kinds)
+    place = pack("I?HH", point.number, is_hit, point.addresses[0], point.addresses[-1])
+    manner = pack("??B?", point.stops, point.enabled, operations, point.temporary)
+    return place + manner + pack("II?B", point.hits & 0xFFFFFFFF, point.ignore, bool(point.condition), MAIN_MEMSPACE)
 
 
 class Monitor(Observer):
@@ -64,9 +64,9 @@ class Monitor(Observer):
             0x02: (self.memory_set, None),
             0x11: (lambda body: describe(self._checkpoint(body)), None),
             0x12: (self.checkpoint_set, Response.CHECKPOINT),
-            0x13: (lambda body: emulator.table.remove(self._checkpoint(body)), None),
+            0x13: (lambda body: emulator.checkpoints.remove(self._checkpoint(body)), None),
             0x14: (self.checkpoint_list, None),
-            0x15: (lambda body: emulator.table.enable(self._checkpoint(body), bool(body.byte())), None),
+            0x15: (lambda body: emulator.checkpoints.enable(self._checkpoint(body), bool(body.byte())), None),
             0x22: (self.condition_set, None),
             0x31: (self.registers_get, None),
             0x32: (self.registers_set, Response.REGISTERS),
@@ -76,7 +76,7 @@ class Monitor(Observer):
             0x52: (partial(set_resource, emulator), None),
             0x71: (self.advance_instructions, None),
             0x72: (lambda body: emulator.feed(body.counted()), None),
-            0x73: (lambda _: self._then(partial(emulator.step, self.c64.cpu.checkpoints.step_out)), None),
+            0x73: (lambda _: self._then(partial(emulator.step, emulator.checkpoints.step_out)), None),
             0x81: (lambda _: None, None),  # ping
             0x82: (lambda _: array(pack("H", bank) + counted(name.encode()) for name, bank in BANKS.items()), None),
             0x83: (self.registers_available, None),
@@ -127,8 +127,8 @@ class Monitor(Observer):
     def halted(self, error: Halted) -> None:
         self._announce_pc(Response.JAM)
 
-    def hit(self, entry: Numbered) -> None:
-        self.server.announce(response(Response.CHECKPOINT, describe(entry, is_hit=True)))
+    def hit(self, checkpoint: Checkpoint) -> None:
+        self.server.announce(response(Response.CHECKPOINT, describe(checkpoint, is_hit=True)))
 
     def _announce_pc(self, event: Response) -> None:
         self.server.announce(response(event, pack("H", self.c64.cpu.pc)))
@@ -144,15 +144,15 @@ class Monitor(Observer):
         return bank, first, last + 1 - first
 
     def memory_get(self, body: Body) -> bytes:
-        data = self.emulator.spaces.read(*self._memory_range(body))
+        data = self.emulator.memspace.read(*self._memory_range(body))
         return pack("H", len(data) & 0xFFFF) + data
 
     def memory_set(self, body: Body) -> None:
         bank, first, count = self._memory_range(body)
-        self.emulator.spaces.write(bank, first, body.take(count))
+        self.emulator.memspace.write(bank, first, body.take(count))
 
     def _registers(self) -> bytes:
-        return array(pack("BH", each.number, self.emulator.spaces.register(each)) for each in REGISTERS)
+        return array(pack("BH", each.number, self.emulator.memspace.register(each)) for each in REGISTERS)
 
     def registers_get(self, body: Body) -> bytes:
         require_main_memspace(body.byte())
@@ -166,7 +166,7 @@ class Monitor(Observer):
         if any(number not in by_number for number, _ in values):
             raise Refused(Error.NO_OBJECT)
         for number, value in values:
-            self.emulator.spaces.set_register(by_number[number], value)
+            self.emulator.memspace.set_register(by_number[number], value)
         return self._registers()
 
     def registers_available(self, body: Body) -> bytes:
@@ -175,34 +175,32 @@ class Monitor(Observer):
 
     # Checkpoints and steps
 
-    def _checkpoint(self, body: Body) -> Numbered:
-        if not (entry := self.emulator.table.entries.get(body.fields("I")[0])):
+    def _checkpoint(self, body: Body) -> Checkpoint:
+        if not (checkpoint := self.emulator.checkpoints.get(body.fields("I")[0])):
             raise Refused(Error.NO_OBJECT)
-        return entry
+        return checkpoint
 
     def checkpoint_set(self, body: Body) -> bytes:
         first, last, stops, enabled, operations, temporary = body.fields("HH??B?")
         require_main_memspace(body.byte() if body.rest else MAIN_MEMSPACE)
-        if first > last or not 0 < operations <= ALL_OPERATIONS:
+        if first > last or not 0 < operations <= sum(OPERATIONS.values()):
             raise Refused(Error.PARAMETER)
-        entry = self.emulator.table.add(first, last, operations, stops, temporary)
-        if not enabled:
-            self.emulator.table.enable(entry, False)
-        return describe(entry)
+        kinds = sum(kind for kind, bit in OPERATIONS.items() if bit & operations)
+        checkpoint = Checkpoint(range(first, last + 1), kinds, stops=stops, enabled=enabled, temporary=temporary)
+        return describe(self.emulator.add_checkpoint(checkpoint))
 
     def checkpoint_list(self, _body: Body) -> bytes:
-        entries = self.emulator.table.entries
-        for entry in entries.values():
-            self._reply(Response.CHECKPOINT, describe(entry))
-        return pack("I", len(entries))
+        for checkpoint in self.emulator.checkpoints:
+            self._reply(Response.CHECKPOINT, describe(checkpoint))
+        return pack("I", len(self.emulator.checkpoints))
 
     def condition_set(self, body: Body) -> None:
-        entry = self._checkpoint(body)
-        entry.condition = parse_condition(body.text(), self.emulator.spaces, self.emulator.labels)
+        checkpoint = self._checkpoint(body)
+        checkpoint.condition = parse_condition(body.text(), self.emulator.memspace, self.emulator.labels)
 
     def advance_instructions(self, body: Body) -> None:
         passes_calls, count = body.fields("?H")
-        steps = self.c64.cpu.checkpoints
+        steps = self.emulator.checkpoints
         self._then(partial(self.emulator.step, partial(steps.step_over if passes_calls else steps.step_into, count)))
 
     # The whole machine

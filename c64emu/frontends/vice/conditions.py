@@ -1,40 +1,20 @@
 """Numbers, addresses and conditions as VICE's monitor spells them."""
 
-import operator
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from c64emu.errors import InputError
-from c64emu.frontends.vice.spaces import BANKS, REGISTERS, Spaces
+from c64emu.frontends.vice.memspace import BANKS, REGISTERS, Memspace
+from c64emu.inspect.debugger.parser import OPERATIONS, Parser, Term
 
-Value = Callable[[], int]
-
-MOST_TOKENS = 200
-OPERATORS: dict[str, Callable[[int, int], int]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "<": operator.lt,
-    ">": operator.gt,
-    "&&": lambda left, right: bool(left and right),
-    "||": lambda left, right: bool(left or right),
-    "&": operator.and_,
-    "|": operator.or_,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda left, right: left // right if right else 0,
-}
 NAMED = {register.name: register for register in REGISTERS if register.name.isalpha()}
 NAMED |= {"RL": NAMED["LIN"], "CY": NAMED["CYC"]}
-TOKEN = re.compile(r"@\w+:|[=!<>]=|&&|\|\||(?:\w+:)?[$%.]?\w+|\S")
 RADIXES = {"$": 16, "%": 2, "+": 10, "&": 8}
 
 
 def number(word: str, labels: Mapping[str, int]) -> int:
-    """It is hexadecimal unless a sign says otherwise. A label starts with a dot."""
+    """A number is hexadecimal unless a prefix says otherwise. A label starts with a dot."""
     word = re.sub("^[cC]:", "", word)
     if word.startswith("."):
         if word[1:] not in labels:
@@ -50,45 +30,29 @@ def number(word: str, labels: Mapping[str, int]) -> int:
     return value
 
 
-def parse_condition(text: str, spaces: Spaces, labels: Mapping[str, int]) -> Value:
-    """As in VICE, it is worked out from left to right, and only parentheses change that."""
-    tokens = TOKEN.findall(text)[::-1]
-    if len(tokens) > MOST_TOKENS:
-        raise InputError(f"a condition has at most {MOST_TOKENS} parts")
+def parse_condition(text: str, memspace: Memspace, labels: Mapping[str, int]) -> Callable[[], int]:
+    return partial(_Parser(text, labels).parse(), memspace)
 
-    def take() -> str:
-        if not tokens:
-            raise InputError(f"the condition {text!r} is cut short")
-        return str(tokens.pop())
 
-    def operand() -> Value:
-        token = take()
-        if token == "(":
-            inside = expression()
-            if take() != ")":
-                raise InputError(f"the condition {text!r} lacks a )")
-            return inside
+class _Parser(Parser[Memspace]):
+    """As in VICE, all operators have the same precedence, and a division by zero gives 0."""
+
+    TOKEN = re.compile(r"@\w+:|[=!<>]=|&&|\|\||(?:\w+:)?[$%.]?\w+|\S")
+    LEVELS = (OPERATIONS | {"/": lambda left, right: left // right if right else 0},)
+
+    def __init__(self, text: str, labels: Mapping[str, int]) -> None:
+        super().__init__(text)
+        self._labels = labels
+
+    def operand(self) -> Term[Memspace]:
+        token = self.take()
         if token.startswith("@") and (bank := BANKS.get(token[1:-1].lower())) is not None:
-            address = operand()
-            return lambda: spaces.read(bank, address() & 0xFFFF, 1)[0]
+            address = self.primary()
+            return lambda memspace: memspace.read(bank, address(memspace) & 0xFFFF, 1)[0]
         if register := NAMED.get(token.upper().removeprefix("C:").removeprefix(".")):
-            return partial(spaces.register, register)
-        return partial(int, number(token + take() if token in RADIXES else token, labels))
-
-    def expression() -> Value:
-        value = operand()
-        while tokens and tokens[-1] in OPERATORS:
-            value = _combined(OPERATORS[take()], value, operand())
-        return value
-
-    condition = expression()
-    if tokens:
-        raise InputError(f"the condition {text!r} has {tokens[-1]!r} where an operator should be")
-    return condition
-
-
-def _combined(operation: Callable[[int, int], int], left: Value, right: Value) -> Value:
-    return lambda: operation(left(), right())
+            return lambda memspace: memspace.register(register)
+        value = number(token + self.take() if token in RADIXES else token, self._labels)
+        return lambda _: value
 
 
 def key_codes(text: str) -> bytes:

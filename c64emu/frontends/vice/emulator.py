@@ -9,21 +9,21 @@ from functools import partial
 
 from c64emu.errors import C64Error, C64Warning, Exited, Halted, InputError, Jammed
 from c64emu.frontends.session import Session
-from c64emu.frontends.vice.checkpoints import OPERATIONS, Numbered, Table
+from c64emu.frontends.vice.memspace import Memspace
 from c64emu.frontends.vice.settings import JamAction, Settings
-from c64emu.frontends.vice.spaces import Spaces
-from c64emu.inspect.checkpoints import Stopped
+from c64emu.inspect.checkpoints import Checkpoint, Stopped
 from c64emu.machine.engine import POWER_ON_RAM
 from c64emu.machine.matrix import chord_of_code
 from c64emu.storage import write_atomically
 
 LIMIT_STATUS = 1
 MOST_KEYS = 1 << 16
+MOST_CHECKPOINTS = 1024
 # PETSCII has two codes for some characters, and the keys give only one.
 SAME_KEYS = bytes.maketrans(
     bytes([*range(0x60, 0x80), *range(0xE0, 0xFF)]), bytes([*range(0xC0, 0xE0), *range(0xA0, 0xBF)])
 )
-# Of the wall clock. Clients count on the time that VICE takes to boot: VS64 ignores a stop that comes at once.
+# Wall-clock time. Clients count on VICE's taking so long to boot: VS64 ignores a stop that comes at once.
 RESTART_SECONDS = 1.0
 
 
@@ -33,7 +33,7 @@ class Observer:
     def stopped(self) -> None: ...
     def resumed(self) -> None: ...
     def halted(self, error: Halted) -> None: ...
-    def hit(self, entry: Numbered) -> None: ...
+    def hit(self, checkpoint: Checkpoint) -> None: ...
 
 
 class Emulator:
@@ -42,8 +42,9 @@ class Emulator:
     def __init__(self, session: Session, settings: Settings) -> None:
         self.session, self.c64, self.settings = session, session.c64, settings
         self.observer = Observer()
-        self.spaces = Spaces(self.c64)
-        self.table = Table(self.c64.cpu.checkpoints, lambda entry: self.observer.hit(entry))
+        self.memspace = Memspace(self.c64)
+        self.checkpoints = self.c64.cpu.checkpoints
+        self.checkpoints.on_trace = lambda checkpoint: self.observer.hit(checkpoint)
         self.labels: dict[str, int] = {}
         self.warp = settings.warp
         self.is_stopped = self.is_stepping = False
@@ -65,7 +66,7 @@ class Emulator:
             c64.cartridge.keeps_saves = settings.keeps_flash
         if settings.limit:
             c64.every(settings.limit / c64.model.hz, self._reach_limit)
-        self.feed(settings.keys)
+        self.feed(settings.key_codes)
         start = partial(self.autostart, settings.autostart, settings.runs) if settings.autostart else None
         if isinstance(settings.first_break, str):
             self._first_start, self.is_stopped = start, True
@@ -73,7 +74,7 @@ class Emulator:
                 self.reset(power_cycle=True)
             return
         if settings.first_break is not None:
-            self.table.add(settings.first_break, settings.first_break, OPERATIONS["exec"][0])
+            self.add_checkpoint(Checkpoint(range(settings.first_break, settings.first_break + 1)))
         if start:
             start()
         else:
@@ -84,7 +85,7 @@ class Emulator:
         raise Exited(LIMIT_STATUS)
 
     def end(self, status: int) -> None:
-        """The first status counts."""
+        """Have the process end with this status, unless it has been given one already."""
         if self.status is None:
             self.status = status
             if self.settings.screenshot:
@@ -92,10 +93,15 @@ class Emulator:
 
     # Stopping and going on
 
+    def add_checkpoint(self, checkpoint: Checkpoint) -> Checkpoint:
+        if len(self.checkpoints) >= MOST_CHECKPOINTS:
+            raise InputError(f"there can be at most {MOST_CHECKPOINTS} checkpoints")
+        return self.checkpoints.add(checkpoint)
+
     def stop(self) -> None:
         if not self.is_stopped:
             self.is_stopped, self.is_stepping = True, False
-            self.c64.cpu.checkpoints.cancel_step()
+            self.checkpoints.cancel_step()
             self.observer.stopped()
 
     def resume(self) -> None:
@@ -116,21 +122,20 @@ class Emulator:
         self._first_start = put_off
 
     def hold(self) -> None:
-        """After a client has restarted the machine."""
+        """Keep the machine from running for a moment, after a client has restarted it."""
         self._held_until = time.monotonic() + RESTART_SECONDS
 
     def handle(self, error: C64Error) -> bool:
-        """False if it is not one of the ways in which a run ends."""
-        if self.status is not None:
-            return isinstance(error, Exited | Stopped | Halted)
-        if isinstance(error, Exited):
-            self.end(error.status)
-        elif isinstance(error, Stopped):
-            for entry in self.table.take_hits(error.checkpoints):
-                self.observer.hit(entry)
-            self.stop()
-        elif isinstance(error, Halted):
-            self._handle_halt(error)
+        """Gives False if the error is none of the ways in which a run ends."""
+        if self.status is None:
+            if isinstance(error, Exited):
+                self.end(error.status)
+            elif isinstance(error, Stopped):
+                for checkpoint in error.checkpoints:
+                    self.observer.hit(checkpoint)
+                self.stop()
+            elif isinstance(error, Halted):
+                self._handle_halt(error)
         return isinstance(error, Exited | Stopped | Halted)
 
     def _handle_halt(self, error: Halted) -> None:
@@ -155,7 +160,7 @@ class Emulator:
 
     @contextmanager
     def restarting(self) -> Iterator[None]:
-        with self.table.suspended(), self.around_restart():
+        with self.checkpoints.suspended(), self.around_restart():
             yield
             self.halt = self._first_start = None
 
@@ -191,7 +196,7 @@ class Emulator:
         self._keys += codes
 
     def _type_keys(self) -> None:
-        if not self.table.is_suspended:  # else the keys that are wanted are those of the start
+        if not self.checkpoints.is_suspended:  # else the keys that are wanted are those of the start
             self.c64.queue_keys(bytes(self._keys), when_asked=True)
             self._keys.clear()
             self._key_feed.close()

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from c64emu.errors import InputError
 from c64emu.formats.labels import parse_labels, read_labels, read_monitor_file
-from c64emu.frontends.vice.checkpoints import OPERATIONS, Numbered
 from c64emu.frontends.vice.conditions import NAMED, key_codes, number, parse_condition
 from c64emu.frontends.vice.emulator import Emulator
-from c64emu.frontends.vice.spaces import CPU_BANK
+from c64emu.frontends.vice.memspace import CPU_BANK
+from c64emu.inspect.checkpoints import EXECUTE, READ, WRITE, Checkpoint
 from c64emu.storage import write_atomically
 
 LINE = re.compile(r'\s*+(>|[^\s;"]*+)((?:[^;"]++|"[^"]*+")*+)(?:;.*)?')  # the command, its arguments, a comment
 WORD = re.compile(r'"[^"]*"|[^\s,]+')
-LOAD, STORE, EXEC = (bit for bit, _ in OPERATIONS.values())
+OPERATIONS = {"load": READ, "store": WRITE, "exec": EXECUTE}
 MOST_FILES = 100
 
 
@@ -35,15 +35,15 @@ class Playback:
         spellings: dict[str, Callable[[str], object]] = {
             "add_label al": self.add_label,
             "load_labels ll": lambda text: emulator.labels.update(read_labels(self._file(text))),
-            "break bk": partial(self.add_checkpoint, EXEC),
-            "watch w": partial(self.add_checkpoint, LOAD | STORE),
-            "trace tr": partial(self.add_checkpoint, LOAD | STORE | EXEC, stops=False),
+            "break bk": partial(self.add_checkpoint, EXECUTE),
+            "watch w": partial(self.add_checkpoint, READ | WRITE),
+            "trace tr": partial(self.add_checkpoint, READ | WRITE | EXECUTE, stops=False),
             "until un": self.until,
             "condition cond": self.condition,
             "ignore": self.ignore,
-            "delete del": partial(self.for_checkpoints, emulator.table.remove),
-            "enable en": partial(self.for_checkpoints, partial(emulator.table.enable, enabled=True)),
-            "disable dis": partial(self.for_checkpoints, partial(emulator.table.enable, enabled=False)),
+            "delete del": partial(self.for_checkpoints, emulator.checkpoints.remove),
+            "enable en": partial(self.for_checkpoints, partial(emulator.checkpoints.enable, enabled=True)),
+            "disable dis": partial(self.for_checkpoints, partial(emulator.checkpoints.enable, enabled=False)),
             ">": self.write,
             "load l": partial(self.load, True),
             "bload bl": partial(self.load, False),
@@ -102,16 +102,16 @@ class Playback:
         return Path(match[1])
 
     def _host_addresses(self, text: str, least: int, most: int) -> list[int]:
-        """Those that follow a file's name and its device."""
+        """The addresses that follow a file's name and its device."""
         device, *addresses = self._numbers(WORD.findall(text)[1:], least + 1, most + 1)
         if device:
             raise InputError("only device 0, the host's files, can be used")
         return addresses
 
-    def _checkpoint(self, word: str) -> Numbered:
-        for entry in self.emulator.table.entries.values():
-            if word == str(entry.number):
-                return entry
+    def _checkpoint(self, word: str) -> Checkpoint:
+        for checkpoint in self.emulator.checkpoints:
+            if word == str(checkpoint.number):
+                return checkpoint
         raise InputError(f"there is no checkpoint {word!r}")
 
     # Commands
@@ -123,33 +123,36 @@ class Playback:
     def add_checkpoint(self, usual: int, text: str, stops: bool = True, temporary: bool = False) -> None:
         place, condition = split_condition(text)
         words = WORD.findall(place)
-        named = sum({OPERATIONS[word.lower()][0] for word in words if word.lower() in OPERATIONS})
-        if addresses := self._numbers([word for word in words if word.lower() not in OPERATIONS], 0, 2):
-            entry = self.emulator.table.add(addresses[0], addresses[-1], named or usual, stops, temporary)
+        kinds = sum({OPERATIONS[word.lower()] for word in words if word.lower() in OPERATIONS}) or usual
+        if ends := self._numbers([word for word in words if word.lower() not in OPERATIONS], 0, 2):
+            checkpoint = Checkpoint(range(ends[0], ends[-1] + 1), kinds, stops=stops, temporary=temporary)
             if condition is not None:
-                entry.condition = parse_condition(condition, self.emulator.spaces, self.emulator.labels)
+                checkpoint.condition = parse_condition(condition, self.emulator.memspace, self.emulator.labels)
+            self.emulator.add_checkpoint(checkpoint)
 
     def until(self, text: str) -> None:
-        self.add_checkpoint(EXEC, text, temporary=True)
+        self.add_checkpoint(EXECUTE, text, temporary=True)
         self.emulator.resume()
 
     def condition(self, text: str) -> None:
         word, condition = split_condition(text)
-        self._checkpoint(word).condition = parse_condition(condition or "", self.emulator.spaces, self.emulator.labels)
+        self._checkpoint(word).condition = parse_condition(
+            condition or "", self.emulator.memspace, self.emulator.labels
+        )
 
     def ignore(self, text: str) -> None:
         word, *count = text.split() or [""]
-        self._checkpoint(word).point.ignore = self._numbers(count or ["1"], 1, 1)[0]
+        self._checkpoint(word).ignore = self._numbers(count or ["1"], 1, 1)[0]
 
-    def for_checkpoints(self, action: Callable[[Numbered], None], text: str) -> None:
-        for entry in [self._checkpoint(text)] if text else list(self.emulator.table.entries.values()):
-            action(entry)
+    def for_checkpoints(self, action: Callable[[Checkpoint], None], text: str) -> None:
+        for checkpoint in [self._checkpoint(text)] if text else self.emulator.checkpoints:
+            action(checkpoint)
 
     def write(self, text: str) -> None:
         address, *values = self._numbers(WORD.findall(text), 2, len(self.c64.ram))
         if max(values) > 0xFF:
             raise InputError(f"${max(values):X} does not fit into a byte")
-        self.emulator.spaces.write(CPU_BANK, address, bytes(values))
+        self.emulator.memspace.write(CPU_BANK, address, bytes(values))
 
     def load(self, has_address: bool, text: str) -> None:
         path, addresses = self._file(text), self._host_addresses(text, 0 if has_address else 1, 1)
@@ -158,13 +161,15 @@ class Playback:
                 own_address, data = file.read(2 * has_address), file.read(len(self.c64.ram) + 1)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        self.emulator.spaces.write(CPU_BANK, addresses[0] if addresses else int.from_bytes(own_address, "little"), data)
+        self.emulator.memspace.write(
+            CPU_BANK, addresses[0] if addresses else int.from_bytes(own_address, "little"), data
+        )
 
     def save(self, has_address: bool, text: str) -> None:
         first, last = self._host_addresses(text, 2, 2)
         if first > last:
             raise InputError("the range ends before it starts")
-        data = self.emulator.spaces.read(CPU_BANK, first, last + 1 - first)
+        data = self.emulator.memspace.read(CPU_BANK, first, last + 1 - first)
         write_atomically(self._file(text), first.to_bytes(2, "little") * has_address + data)
 
     def set_registers(self, text: str) -> None:
@@ -172,7 +177,7 @@ class Playback:
             name, _, value = (part.strip() for part in assignment.partition("="))
             if not (register := NAMED.get(name.upper().removeprefix("."))):
                 raise InputError(f"there is no register {name!r}")
-            self.emulator.spaces.set_register(register, number(value, self.emulator.labels))
+            self.emulator.memspace.set_register(register, number(value, self.emulator.labels))
 
     def warp(self, text: str) -> None:
         choices = {"on": True, "off": False, "toggle": not self.emulator.warp, "": self.emulator.warp}

@@ -15,13 +15,13 @@ def value_of(emulator: Emulator, name: str) -> int:
         WARP: emulator.warp,
         "machinevideostandard": VIDEO_STANDARDS[model.name],
         "machinepowerfrequency": model.mains_hz,
-        "cia1model": settings.cia == "8521",
-        "cia2model": settings.cia == "8521",
+        "cia1model": settings.options.cia == "8521",
+        "cia2model": settings.options.cia == "8521",
         "sidmodel": 0,  # the 6581
         "viciibordermode": 0,  # normal
-        "reu": settings.reu,
+        "reu": settings.has_reu,
         "reusize": settings.reu_size,
-        "debugcartenable": settings.debug_exit,
+        "debugcartenable": settings.options.debug_exit,
         "jamaction": settings.jam_action,
         "binarymonitorserver": True,
         "monitorserver": False,

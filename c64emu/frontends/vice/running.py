@@ -131,7 +131,7 @@ class Driver(Companion):
     def run_headless(self) -> None:
         """Where nobody watches and the run has an end, there is no point in waiting for the wall clock."""
         emulator, runner, settings = self.emulator, self.runner, self.emulator.settings
-        emulator.warp |= not self.server and bool(settings.limit or settings.debug_exit)
+        emulator.warp |= not self.server and bool(settings.limit or settings.options.debug_exit)
         runner.start_afresh()
         with Interrupts() as interrupts:
             while emulator.status is None:

@@ -12,7 +12,7 @@ MOST_CLIENTS = 8
 READ_BYTES = 1 << 16
 BACKLOG_BYTES = 1 << 20  # a client's requests wait while it has left so much unread
 LARGEST_BACKLOG = 16 << 20  # and it is dropped if events bring that to this
-FAREWELL_SECONDS = 0.5
+LINGER_SECONDS = 0.5  # at the end, for a client to take what it has not read
 
 
 class Client:
@@ -29,7 +29,7 @@ class Client:
         return self.connection.fileno()
 
     @property
-    def is_heard(self) -> bool:
+    def takes_requests(self) -> bool:
         return len(self.unsent) < BACKLOG_BYTES
 
     @property
@@ -63,7 +63,7 @@ class Client:
         received = self.received
         if received and received[0] != STX:
             return self._drop(response(Response.INVALID, error=Error.COMMAND))
-        if len(received) < REQUEST_HEADER.size or not self.is_heard:
+        if len(received) < REQUEST_HEADER.size or not self.takes_requests:
             return None
         _, version, length, number, command = REQUEST_HEADER.unpack_from(received)
         if length > LARGEST_BODY:
@@ -74,8 +74,8 @@ class Client:
         del received[:end]
         return request
 
-    def _drop(self, farewell: bytes) -> Request | None:
-        self.send(farewell)
+    def _drop(self, last_message: bytes) -> Request | None:
+        self.send(last_message)
         self.received.clear()
         self.is_over = True
         return None
@@ -103,7 +103,7 @@ class Server:
         self.listener.close()
         for client in self.clients:
             with client.connection as connection, suppress(OSError):
-                connection.settimeout(FAREWELL_SECONDS)
+                connection.settimeout(LINGER_SECONDS)
                 connection.sendall(client.unsent)
 
     def announce(self, event: bytes) -> None:
@@ -138,12 +138,12 @@ class Server:
             self.clients.remove(client)
 
     def wait(self, seconds: float) -> None:
-        """Until a client can be heard or told more, or the time is up."""
-        heard = [client for client in self.clients if client.is_heard and client.has_room]
-        listening: list[socket.socket | Client] = [self.listener, *heard]
-        owed = [client for client in self.clients if client.unsent]
-        readable, _, _ = select.select(listening, owed, [], seconds)
-        for client in heard:
+        """Sleep until a client can be read from or written to, or the time is up."""
+        reading = [client for client in self.clients if client.takes_requests and client.has_room]
+        listening: list[socket.socket | Client] = [self.listener, *reading]
+        writing = [client for client in self.clients if client.unsent]
+        readable, _, _ = select.select(listening, writing, [], seconds)
+        for client in reading:
             if client in readable:
                 client.receive()
         if self.listener in readable:

@@ -16,15 +16,12 @@ class Variable(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class DebugPoint(Point):
-    """It is on a line, on a variable or on addresses."""
+    """A breakpoint or a watchpoint of the debugger's: on a line, on a variable or on addresses."""
 
-    number: int = 0
     given: str  # the author's words for its place
     when: str = ""  # a condition, in BASIC or about machine code
     line: int | None = None
     variable: Variable | None = None
-    addresses: range = range(0)
-    kinds: int = EXECUTE
 
     @property
     def is_watchpoint(self) -> bool:

@@ -115,7 +115,7 @@ class Watcher:
         stops += self._at_vector() if events & VECTOR_TAKEN else []
         if events & BREAKPOINT:
             pc = self.engine.bus.pc
-            met = [point for point in self._points if point.kinds == EXECUTE and pc in point.addresses]
+            met = [point for point in self._points if point.covers(pc, EXECUTE)]
             stops.append(self._hit("breakpoint", met, in_code=True))
         if found := [stop for stop in stops if stop]:
             self._on_stop(found)
@@ -149,7 +149,7 @@ class Watcher:
             self._write = engine.now, places.statement_now(engine)
             self._ask_for_statements()
         for access in reversed(accesses):  # of a read and a write, the write tells more
-            if met := [each for each in self._points if each.kinds & access.kind and access.address in each.addresses]:
+            if met := [each for each in self._points if each.covers(access.address, access.kind)]:
                 in_basic = places.is_system_code(engine, access.source) and self.guest.basic.line is not None
                 in_code = engine.bus.in_handler or not in_basic
                 if stop := self._hit("watchpoint", met, in_code, partial(self._describe, access, in_code)):

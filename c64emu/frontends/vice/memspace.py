@@ -1,4 +1,4 @@
-"""The registers and the banks of memory, under the names and numbers that VICE gives them."""
+"""The computer's memspace, as VICE calls it: its registers and banks of memory, under VICE's names and numbers."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
@@ -33,7 +33,7 @@ REGISTERS = (
 PORT = {"00": 0, "01": 1}
 
 
-class Spaces:
+class Memspace:
     def __init__(self, c64: C64) -> None:
         self.c64 = c64
 
