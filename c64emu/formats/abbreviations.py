@@ -8,19 +8,16 @@ from c64emu.formats.draft import Draft, Problems
 from c64emu.formats.escapes import NAMED, STAND_INS
 from c64emu.formats.keywords import PI, TOKENS
 from c64emu.formats.patterns import regex
-from c64emu.formats.spelling import ANY_CASE, STRING, Kind, Part, Spelling
-from c64emu.formats.syntax.parser import parse_line
-from c64emu.formats.syntax.tree import Expression, identity
+from c64emu.formats.spelling import ANY_CASE, STRING, Kind, Spelling
 
 # What a listing's code must hold for each spelling to be worth a try.
 _SIGNS: dict[Callable[[], Spelling], re.Pattern[str]] = {
-    spellings.abbreviated: re.compile("[a-z][A-Z]"),
-    spellings.abbreviated_in_capitals: re.compile("[A-Z][a-z]"),
-    spellings.abbreviated_with_graphics: re.compile(f"[a-zA-Z][^\0-\xffπ↑\ud800-{chr(NAMED + 0xC0)}]"),
+    spellings.abbreviated: regex("[a-z][A-Z]"),
+    spellings.abbreviated_in_capitals: regex("[A-Z][a-z]"),
+    spellings.abbreviated_with_graphics: regex(f"[a-zA-Z][^\0-\xffπ↑\ud800-{chr(NAMED + 0xC0)}]"),
 }
 _NOT_CODE = regex(f"{STRING}|rem.*", re.IGNORECASE)
-_SET_BY_BASIC = {("TI", False), ("TI$", False), ("ST", False)}
-_PI = regex(f"[~π{chr(NAMED + PI)}{chr(NAMED + 0x7E)}]")
+_PI = regex(f"[~Π{chr(NAMED + PI)}{chr(NAMED + 0x7E)}]")  # in capitals
 _IN_CODE = str.maketrans({"↑": chr(TOKENS["^"]), "\t": " ", "\xa0": " "} | STAND_INS)
 
 
@@ -30,27 +27,26 @@ def likely_spellings(text: str) -> list[Spelling]:
     return [ANY_CASE, *(spelling() for spelling, sign in _SIGNS.items() if sign.search(code))]
 
 
-def outline(parts: Sequence[Part], spelling: Spelling) -> bytes:
+def rough_tokens(line: str, spelling: Spelling) -> bytes:
     """A line tokenised well enough to be parsed, whatever it holds. The text of strings is not right."""
     pieces = []
-    for kind, text in parts:
+    for kind, text in spelling.split(line):
         if kind is Kind.KEYWORD:
             pieces.append(chr(spelling.token(text)))
         else:
-            pieces.append(_PI.sub(chr(PI), text.upper().replace("Π", "π")).translate(_IN_CODE))
+            pieces.append(_PI.sub(chr(PI), text.upper()).translate(_IN_CODE))
     return "".join(pieces).replace("\0", "?").encode("latin-1", "replace")
-
-
-def _variable(node: Expression) -> tuple[str, bool]:
-    return identity(node.text), node.form == "element"
 
 
 def _doubts(lines: Sequence[bytes]) -> tuple[int, int]:
     """How many statements are wrong, and how many variables are read or counted up but never set."""
+    from c64emu.formats.syntax.parser import parse_line
+    from c64emu.formats.syntax.tree import BUILT_IN, key
+
     statements = [statement for line in lines for statement in parse_line(line)]
-    given = {_variable(node) for statement in statements if statement.keyword != "NEXT" for node in statement.targets}
+    given = {key(node) for statement in statements if statement.keyword != "NEXT" for node in statement.targets}
     used = {
-        _variable(node)
+        key(node)
         for statement in statements
         for value in (*statement.values, *statement.targets)
         for node in value.walk()
@@ -60,7 +56,7 @@ def _doubts(lines: Sequence[bytes]) -> tuple[int, int]:
         bool(statement.fault) or any(jump.start == jump.end < statement.end for jump in statement.jumps)
         for statement in statements
     )
-    return wrong, len(used - given - _SET_BY_BASIC)
+    return wrong, len(used - given - BUILT_IN)
 
 
 def choose_spelling(drafts: Sequence[Draft], problems: Problems) -> Spelling:
@@ -70,7 +66,7 @@ def choose_spelling(drafts: Sequence[Draft], problems: Problems) -> Spelling:
         return ANY_CASE
     readings: dict[tuple[bytes, ...], Spelling] = {}
     for spelling in candidates:
-        readings.setdefault(tuple(outline(list(spelling.split(draft.text)), spelling) for draft in drafts), spelling)
+        readings.setdefault(tuple(rough_tokens(draft.text, spelling) for draft in drafts), spelling)
     if len(readings) == 1:
         return ANY_CASE
     (doubts, best), (next_doubts, next_best), *_ = sorted(

@@ -1,13 +1,15 @@
 """A line of source on its way to being tokenised, which remembers where each of its characters was written."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from c64emu.errors import InputError
+from c64emu.errors import C64Warning, InputError
 from c64emu.formats.patterns import regex
 
 BLANKS = " \t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"  # what web pages and editors slip in unseen
 NUMBERED = regex(rf"[{BLANKS}\f]*([0-9]+)[{BLANKS}]*(.*)", re.DOTALL)
 
 
@@ -18,6 +20,28 @@ class SourceLine(NamedTuple):
     text: str
     file: str = ""
     column: int = 1  # of the start of `text`
+
+    @property
+    def place(self) -> str:
+        """The start of a message about it: the file, the line in the file, and the BASIC line if there is one."""
+        match = NUMBERED.match(self.text)
+        return f"{self.file}, line {self.line}" + (f" (BASIC line {match[1][:12]})" if match else "")
+
+    @property
+    def excerpt(self) -> str:
+        """Its start in quotes, for a message."""
+        return repr(self.text.strip()[:40])
+
+    def after(self, count: int) -> "SourceLine":
+        """Without its first characters."""
+        return self._replace(text=self.text[count:], column=self.column + count)
+
+    def warn(self, message: str) -> None:
+        warnings.warn(f"{self.place}: {message}", C64Warning, stacklevel=2)
+
+    def refusal(self, cause: str) -> InputError:
+        """The error for a line that keeps the whole file from being read."""
+        return InputError(f"{self.file}, line {self.line}: {cause}")
 
 
 class Span(NamedTuple):
@@ -48,14 +72,11 @@ class Edit(NamedTuple):
     text: str
 
 
-def place(name: str, source: SourceLine) -> str:
-    """The start of a message about a line: the file, the line in the file, and the BASIC line if there is one."""
-    match = NUMBERED.match(source.text)
-    return f"{name}, line {source.line}" + (f" (BASIC line {match[1][:12]})" if match else "")
-
-
 class Draft:
-    """The text of `sources` end to end, after `history`. There are several sources only where a line was wrapped."""
+    """The text of `sources` end to end, as edited. There are several sources only where a line was wrapped.
+
+    `history` has each round of edits, the latest first.
+    """
 
     __slots__ = ("_history", "sources", "text")
 
@@ -112,7 +133,7 @@ class Draft:
         return self.sources[-1].line, self.sources[-1].column + offset
 
     def error(self, cause: str, start: int = 0, end: int | None = None) -> SourceError:
-        return SourceError(place(self.sources[0].file, self.sources[0]), self.span(start, end), cause)
+        return SourceError(self.sources[0].place, self.span(start, end), cause)
 
 
 def _before(edits: list[Edit], offset: int) -> tuple[int, int]:

@@ -1,53 +1,59 @@
 """Finds the numbered lines of a listing among comments and prose."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from c64emu.errors import C64Warning, InputError
-from c64emu.formats.languages import COMMAND, COMMENT, DIRECTIVES, LABELS, refuse_languages, warn_of_extension
+from c64emu.errors import InputError
+from c64emu.formats.draft import NUMBERED, Draft, SourceLine
+from c64emu.formats.languages import COMMAND, COMMENT, REMARKS, refuse_languages
+from c64emu.formats.margins import without_gutter
 from c64emu.formats.patterns import regex
 from c64emu.formats.statements import has_basic, is_sound
-from c64emu.formats.tokenizer import NUMBERED, SourceLine, place
 
 MAX_NUMBERED_LINES = 20_000  # memory is full at 10,581 of the shortest
+_EXAMPLES_SHARE = 1 / 4  # of a listing's lines: the manual's limit between short examples and a second listing
 _WIDEST_STEP = 100  # from one line's number to the next, as people number them
 
 _SIGNS_OF_CODE = regex(r'["=$#{]')
 _SIGNS_OF_REST = regex(r'["=$+*^<>(]')
 _WORDS = regex(r"[A-Z][a-z]{2}|[A-Za-z] [A-Za-z]{2}")  # a title, or more than one word
 _PETCAT_HEADING = regex(r";.* ==[0-9a-f]{4}==\s*")
-_MISREAD_NUMBER = regex(r"\s*(?=\S{0,4}[0-9])[0-9BIOSlo]{2,5}(.*)")  # as a scanner makes "l0" of "10"
+_MISREAD_NUMBER = regex(r"\s*(?=\S{0,4}\d)[\dBIOSlo]{2,5}(.*)")  # as a scanner makes "l0" of "10"
+_HIDDEN_NUMBER = regex(r"\s*+(?:[^\w\s]++|.*?[\]>])([0-9]{1,5})(.*)")  # behind signs, or a tag such as [code]
 
 
 class _Numbered(NamedTuple):
     number: int
-    source: SourceLine
+    draft: Draft
     statement: str
     after_gap: bool  # a blank line stands between it and the numbered line before
     glued: bool  # no space follows the number
+
+    @property
+    def source(self) -> SourceLine:
+        return self.draft.sources[0]
 
 
 _Block = list[_Numbered]
 
 
-def _sort_lines(lines: Iterable[tuple[int, str]]) -> tuple[list[_Block], list[SourceLine]]:
+def _sort_lines(drafts: Iterable[Draft]) -> tuple[list[_Block], list[SourceLine]]:
     """The unbroken runs of numbered lines, and all the other lines but blank ones."""
     blocks: list[_Block] = [[]]
     others = []
     after_gap = False
-    for line, text in lines:
-        if not text.strip():
+    for draft in drafts:
+        if not draft.text.strip():
             after_gap = True
-        elif match := NUMBERED.match(text):
+        elif match := NUMBERED.match(draft.text):
             number = int(match[1].lstrip("0")[:9] or "0")
             glued = match.end(1) == match.start(2)
-            blocks[-1].append(_Numbered(number, SourceLine(line, text), match[2], after_gap, glued))
+            blocks[-1].append(_Numbered(number, draft, match[2], after_gap, glued))
             after_gap = False
         else:
-            others.append(SourceLine(line, text))
-            if blocks[-1] and not COMMENT.match(text):
+            others += draft.sources
+            if blocks[-1] and not COMMENT.match(draft.text):
                 blocks.append([])
     return [block for block in blocks if block], others
 
@@ -75,44 +81,29 @@ def _identity(line: _Numbered) -> tuple[int, str]:
     return line.number, line.statement.strip().lower()
 
 
-def _choose(blocks: Sequence[_Block], others: Sequence[SourceLine], name: str) -> _Block:
+def _choose(blocks: Sequence[_Block], prose: Sequence[SourceLine]) -> _Block:
     """The listing. Any other block must be an excerpt from it, or a short example that is not a part of it."""
     main = max(blocks, key=len)
     statements = set(map(_identity, main))
     rivals = [block for block in blocks if not statements.issuperset(map(_identity, block))]
-    are_short = sum(map(len, rivals)) * 4 <= len(main)
+    are_short = sum(map(len, rivals)) <= len(main) * _EXAMPLES_SHARE
     for block in rivals:
         before, after = sorted((block, main), key=lambda lines: lines[0].source.line)
         continues = before[-1].number < after[0].number
         if are_short and not continues:
-            _warn_skipped(block[0].source, "taken for an example apart from the listing", name)
+            block[0].source.warn(f"skipped {block[0].source.excerpt}, taken for an example apart from the listing")
             continue
-        between = [
-            source
-            for source in others
-            if before[-1].source.line <= source.line <= after[0].source.line and not COMMENT.match(source.text)
-        ]
-        refuse_languages(between, LABELS, name)
+        between = [source for source in prose if before[-1].source.line <= source.line <= after[0].source.line]
+        refuse_languages(between, REMARKS)
         advice = "Join it to the line above, start it with # or remove it"
         if not continues:
             advice = f"If another listing starts at line {after[0].source.line}, give each a file of its own"
         note = between[0] if between else after[0].source
-        raise InputError(
-            f"{name}, line {note.line}: text with no line number stands between numbered lines: "
-            f"{_excerpt(note)}. {advice}."
-        )
+        raise note.refusal(f"text with no line number stands between numbered lines: {note.excerpt}. {advice}.")
     return main
 
 
-def _excerpt(source: SourceLine) -> str:
-    return repr(source.text.strip()[:40])
-
-
-def _warn_skipped(source: SourceLine, reason: str, name: str) -> None:
-    warnings.warn(f"{place(name, source)}: skipped {_excerpt(source)}, {reason}", C64Warning, stacklevel=2)
-
-
-def _refuse_broken_lines(listing: _Block, prose: Sequence[SourceLine], name: str) -> None:
+def _refuse_broken_lines(listing: _Block, prose: Sequence[SourceLine]) -> None:
     """Where a line was wrapped, its rest may start with a number, or stand below the listing like prose."""
     last = listing[-1]
     rests = [line.source for line in listing[1:] if line.glued and line.statement.startswith(",")]
@@ -120,59 +111,57 @@ def _refuse_broken_lines(listing: _Block, prose: Sequence[SourceLine], name: str
         if text.line == last.source.line + 1 and not is_sound(last.statement) and _SIGNS_OF_REST.search(text.text):
             rests.append(text)
     if rests:
-        raise InputError(
-            f"{name}, line {rests[0].line}: {_excerpt(rests[0])} looks like the rest of the line above, "
-            "not like a line of its own. Join the two."
+        raise rests[0].refusal(
+            f"{rests[0].excerpt} looks like the rest of the line above, not like a line of its own. Join the two."
         )
 
 
-def _check_neighbours(listing: _Block, prose: Sequence[SourceLine], name: str) -> None:
-    """The text next to the listing may be a part of it that has lost its number."""
+def _check_neighbours(listing: _Block, prose: Sequence[SourceLine]) -> None:
+    """The text next to the listing may be a part of it whose number is spoilt or lost."""
     first, last = listing[0].source.line, listing[-1].source.line
     before = [source for source in prose if source.line < first]
     after = [source for source in prose if source.line > last]
     for source in before[-1:] + after[:1]:
         if (match := _MISREAD_NUMBER.match(source.text)) and has_basic(match[1]):
-            raise InputError(f"{name}, line {source.line}: {_excerpt(source)} has a letter in its number; correct it")
-        if source.line in (first - 1, last + 1) and has_basic(source.text) and not COMMAND.fullmatch(source.text):
-            _warn_skipped(source, "which has no line number", name)
+            raise source.refusal(f"{source.excerpt} has a letter in its number; correct it")
+        if source.line not in (first - 1, last + 1):
+            continue
+        match = _HIDDEN_NUMBER.match(source.text)
+        if match and not listing[0].number <= int(match[1]) <= listing[-1].number and has_basic(match[2]):
+            raise source.refusal(f"{source.excerpt} has something before its line number; remove that")
+        if _is_code(source):
+            source.warn(f"skipped {source.excerpt}, which has no line number")
 
 
-def _warn_of_strays(listing: _Block, blocks: Sequence[_Block], name: str) -> None:
+def _is_code(source: SourceLine) -> bool:
+    return has_basic(source.text) and not COMMAND.fullmatch(source.text)
+
+
+def _doubtful_strays(listing: _Block, strays: Sequence[_Block]) -> _Block:
     """Numbered text that does not read as BASIC is prose. But if it carries the numbering on, it may be a slip."""
-    before = [block[-1] for block in blocks if block[-1].source.line < listing[0].source.line]
-    after = [block[0] for block in blocks if block[0].source.line > listing[-1].source.line]
+    before = [block[-1] for block in strays if block[-1].source.line < listing[0].source.line]
+    after = [block[0] for block in strays if block[0].source.line > listing[-1].source.line]
     steps = [(line, listing[0].number - line.number) for line in before[-1:]]
     steps += [(line, line.number - listing[-1].number) for line in after[:1]]
-    for line, step in steps:
-        if 0 < step <= _WIDEST_STEP and line.statement[:1].isalpha() and len(line.statement.split()) <= 2:
-            _warn_skipped(line.source, "which reads as prose", name)
+    return [
+        line
+        for line, step in steps
+        if 0 < step <= _WIDEST_STEP and line.statement[:1].isalpha() and len(line.statement.split()) <= 2
+    ]
 
 
-def _without_gutter(lines: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
-    """Sites that show code, and `cat -n`, put numbers of their own before those of BASIC."""
-    matches = [NUMBERED.match(text) for _, text in lines]
-    rests = [match[2] for match in matches if match and match[2]]
-    inner = [match[2] for match in map(NUMBERED.match, rests) if match]
-    if not any(map(has_basic, inner)) or any(is_sound(rest) and not COMMAND.fullmatch(rest) for rest in rests):
-        return lines
-    return [(line, match[2] if match else text) for (line, text), match in zip(lines, matches, strict=True)]
-
-
-def holds_listing(lines: Sequence[tuple[int, str]]) -> bool:
+def holds_listing(sources: list[SourceLine]) -> bool:
     """Whether a text that could be anything has two numbered lines of BASIC running, or one that stands alone."""
-    runs = ([has_basic(line.statement) for line in block] for block in _sort_lines(_without_gutter(lines))[0])
+    blocks, _ = _sort_lines(map(Draft, without_gutter(sources)))
+    runs = ([has_basic(line.statement) for line in block] for block in blocks)
     return any(all(run) or (True, True) in pairwise(run) for run in runs)
 
 
-def find_listing(lines: Sequence[tuple[int, str]], name: str) -> list[SourceLine]:
-    """The numbered lines of the program in a text, which is given as pairs of a place in the file and a line."""
-    numbered, others = _sort_lines(_without_gutter(lines))
+def find_listing(drafts: Iterable[Draft], name: str) -> list[Draft]:
+    """Of all the lines of the file `name`, those of its program."""
+    numbered, others = _sort_lines(drafts)
     if sum(map(len, numbered)) > MAX_NUMBERED_LINES:
         raise InputError(f"{name} has over {MAX_NUMBERED_LINES:,} numbered lines, more than a C64 can hold")
-    refuse_languages([*others, *(line.source for block in numbered for line in block)], DIRECTIVES, name)
-    if others:
-        warn_of_extension(others[0], name)
     if not numbered and len(others) == 1 and _PETCAT_HEADING.fullmatch(others[0].text):
         return []
     prose = [source for source in others if not COMMENT.match(source.text)]
@@ -180,21 +169,18 @@ def find_listing(lines: Sequence[tuple[int, str]], name: str) -> list[SourceLine
     strays: list[_Block] = []
     for block in numbered:
         (blocks if not prose or any(has_basic(line.statement) for line in block) else strays).append(block)
-    code = [source for source in prose if has_basic(source.text) and not COMMAND.fullmatch(source.text)]
-    if len(code) > sum(map(len, blocks)):
-        refuse_languages(prose, LABELS, name)
+    length = sum(map(len, blocks))
+    if len(prose) > length and len(code := list(filter(_is_code, prose))) > length:
+        refuse_languages(prose, REMARKS)
         advice = "If all of the file is code, give --dialect vs64; if not, take the prose out"
-        raise InputError(
-            f"{name}, line {code[0].line}: this BASIC has no line numbers, and stands among text. {advice}."
-        )
+        raise code[0].refusal(f"this BASIC has no line numbers, and stands among text. {advice}.")
     if not blocks:
         raise InputError(f"{name} holds no BASIC listing: no line in it has a line number and then a statement")
 
     trimmed = [_trim(block) for block in blocks]
-    listing = _choose([block for block, _ in trimmed], others, name)
-    _refuse_broken_lines(listing, prose, name)
-    for line in next(edges for block, edges in trimmed if block is listing):
-        _warn_skipped(line.source, "which reads as prose", name)
-    _check_neighbours(listing, prose, name)
-    _warn_of_strays(listing, strays, name)
-    return [line.source for line in listing]
+    listing = _choose([block for block, _ in trimmed], prose)
+    _refuse_broken_lines(listing, prose)
+    _check_neighbours(listing, prose)
+    for line in next(edges for block, edges in trimmed if block is listing) + _doubtful_strays(listing, strays):
+        line.source.warn(f"skipped {line.source.excerpt}, which reads as prose")
+    return [line.draft for line in listing]

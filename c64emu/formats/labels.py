@@ -5,13 +5,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 
 from c64emu.errors import InputError
+from c64emu.formats.document import LINE_END, decode, read_file
 
 LARGEST = 16 << 20
-NEAR = 256  # an address so far past a label is still told by it
-_LABEL = re.compile(r"^\s*(?:al|add_label)\s+(?:c:)?\$?0*([0-9a-f]{1,4})\s+\.?(\S+)", re.IGNORECASE | re.MULTILINE)
+NEAR = 256  # bytes after a label within which an address is shown as label+offset
+_LABEL = re.compile(r"^[ \t]*(?:al|add_label)\s+(?:c:)?\$?0*([0-9a-f]{1,4})\s+\.?(\S+)", re.IGNORECASE | re.MULTILINE)
 
 
 def parse_labels(text: str) -> dict[str, int]:
@@ -21,14 +21,9 @@ def parse_labels(text: str) -> dict[str, int]:
 
 def read_monitor_file(path: str | os.PathLike[str]) -> str:
     """Labels, or other commands for VICE's monitor."""
-    try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(LARGEST + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(text) > LARGEST:
+    if len(data := read_file(path, LARGEST)) > LARGEST:
         raise InputError(f"{path} is over {LARGEST >> 20} MiB, which no label file is")
-    return text
+    return LINE_END.sub("\n", decode(data, os.fspath(path)))
 
 
 def read_labels(path: str | os.PathLike[str]) -> dict[str, int]:

@@ -4,7 +4,7 @@ import re
 import warnings
 
 from c64emu.errors import C64Warning, InputError
-from c64emu.formats import brackets, checksums
+from c64emu.formats import brackets, margins
 from c64emu.formats.escapes import SPELLINGS
 from c64emu.formats.keywords import PI, TOKENS
 from c64emu.formats.lines import Line, bytes_after_end, split_lines
@@ -109,8 +109,8 @@ def list_program(program: Program, abbreviate: bool = False) -> str:
         warnings.warn(message, C64Warning, stacklevel=2)
     lines = list(split_lines(program.body, program.address))
     rows = [_short_line(line) if abbreviate else f"{line.number} {line_text(line.text)}\n" for line in lines]
-    ends = [checksums.AFTER.search(row) for row in rows]
-    if checksums.are_printed(ends, len(rows)):  # they belong to the program, so they must not be dropped as such
+    ends = [margins.CHECKSUM_AFTER.search(row) for row in rows]
+    if margins.are_checksums(ends, len(rows)):  # they belong to the program, so they must not be dropped as such
         pairs = zip(rows, lines, ends, strict=True)
         rows = [f"{row[:-2]}{_EXACT[line.text[-1]]}\n" if end else row for row, line, end in pairs]
     return "".join(rows) or _EMPTY

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Literal
 
 from c64emu.formats.draft import SourceLine, Span
-from c64emu.formats.tokenizer import Kind, TokenizedLine
+from c64emu.formats.spelling import Kind
+from c64emu.formats.tokenizer import TokenizedLine
 
 
 class Symbol:
@@ -32,6 +33,7 @@ class SourceMap:
         self.lines = lines
         self.files = list(files)  # the main file, then those that it includes
         self.symbols = list(symbols)
+        self._offsets: dict[int, list[int]] = {}  # by line: where in its draft each byte starts
 
     def source(self, number: int) -> SourceLine:
         """The file, line and text of a BASIC line."""
@@ -40,11 +42,10 @@ class SourceMap:
     def span(self, number: int, start: int = 0, end: int | None = None) -> Span:
         """Where the bytes `[start:end]` of a line were written. Each digit that a label became has the whole label."""
         line = self.lines[number]
-        widths = (
-            width for kind, text in line.parts for width in ([len(text)] if kind is Kind.KEYWORD else [1] * len(text))
-        )
-        offsets = [0, *accumulate(widths)]
-        size = len(line.text)
+        if number not in self._offsets:
+            widths = ([len(text)] if kind is Kind.KEYWORD else [1] * len(text) for kind, text in line.parts)
+            self._offsets[number] = [0, *accumulate(chain.from_iterable(widths))]
+        offsets, size = self._offsets[number], len(line.text)
         return line.draft.span(offsets[min(start, size)], offsets[size if end is None else min(end, size)])
 
     def number_span(self, number: int) -> Span | None:

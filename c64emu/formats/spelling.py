@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from c64emu.formats.keywords import KEYWORDS, TOKENS
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import SHIFT, to_text
 
+STATEMENT_KEYWORDS = frozenset({*KEYWORDS[: KEYWORDS.index("TAB(")], "GO"})  # those that can start a statement
 STRING = r'"[^"]*"?'
 DATA_TEXT = regex(rf'(?:{STRING}|[^":])*')
 _DATA_PART = regex(rf'{STRING}|,|[^",]+')
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     KEYWORD = auto()
     CODE = auto()  # names, numbers and punctuation
     STRING = auto()
@@ -38,10 +39,15 @@ class Spelling:
         self._in_full = {keyword.lower(): token for keyword, token in TOKENS.items()}
         if ignore_case:
             self._in_full["?"] = TOKENS["PRINT"]
-        words = [(token, f"(?-i:{re.escape(word)})") for word, token in abbreviations.items()]
-        words += [(token, re.escape(word)) for word, token in self._in_full.items()]
-        in_order = "|".join(word for _, word in sorted(words, key=lambda word: word[0]))
-        self.pattern = regex(f"({in_order})|{STRING}", re.ASCII | (re.IGNORECASE if ignore_case else 0))
+        # BASIC tries the keywords in the order of their tokens. Grouped by first letter, they are found far sooner.
+        words = [(token, word[0], f"(?<={word[0]}){re.escape(word[1:])}") for word, token in abbreviations.items()]
+        case = "i" * ignore_case
+        words += [(token, word[0], f"(?{case}:{re.escape(word[1:])})") for word, token in self._in_full.items()]
+        endings: dict[str, list[str]] = {}
+        for _, first, rest in sorted(words, key=lambda word: word[0]):
+            endings.setdefault(first.lower() + first.upper() * ignore_case, []).append(rest)
+        keyword = "|".join(f"[{re.escape(first)}](?:{'|'.join(rests)})" for first, rests in endings.items())
+        self.pattern = regex(f"({keyword})|{STRING}", re.ASCII)
 
     def token(self, word: str) -> int:
         return self.abbreviations.get(word) or self._in_full[word.lower()]

@@ -1,23 +1,20 @@
 """Numbered lines of text to tokenised BASIC."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from c64emu.errors import C64Warning, InputError
+from c64emu.errors import InputError
 from c64emu.formats import brackets, escapes
 from c64emu.formats.abbreviations import choose_spelling
-from c64emu.formats.draft import BLANKS, NUMBERED, Draft, Problems, SourceError, SourceLine, place
+from c64emu.formats.draft import BLANKS, INVISIBLE, NUMBERED, Draft, Problems, SourceError
 from c64emu.formats.escapes import NAMED
 from c64emu.formats.keywords import PI, TOKENS
 from c64emu.formats.lines import MAX_LINE_BYTES, MAX_LINE_NUMBER
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import PLAIN_CAPITALS, from_screen_code
 from c64emu.formats.spelling import ANY_CASE, Kind, Part, Spelling, abbreviated, petcat
-
-__all__ = ["ANY_CASE", "NUMBERED", "Kind", "SourceLine", "place", "plain_signs", "tokenize"]
 
 MAX_LINE_CHARACTERS = 4000  # room for 250 of the longest escapes
 _REMEMBERED = 16_384  # lines and parts: an editor tokenises again after each key, when only one has changed
@@ -38,9 +35,9 @@ _IN_CODE = (
     | {"↑": TOKENS["^"]}
 )
 
-# What word processors and web pages make of plain signs, and what they slip in unseen.
+# What word processors and web pages make of plain signs.
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("‘’‚′´", "'") | dict.fromkeys("‐‑‒–—−", "-") | {"…": "..."} | dict.fromkeys("\xad\u200b\ufeff", "")
+    dict.fromkeys("‘’‚′´", "'") | dict.fromkeys("‐‑‒–—−", "-") | {"…": "..."} | dict.fromkeys(INVISIBLE, "")
 )
 _CURLY_QUOTES = str.maketrans(dict.fromkeys("“”„″", '"'))
 _LOOKALIKES = {"{": "(", "}": ")", "|": "!", "`": "'", "©": "c", "®": "r", "→": ">", "«": "<", "»": ">", "•": "*"}
@@ -72,7 +69,7 @@ def _choose_letters(lines: Sequence[Sequence[Part]], spelling: Spelling, dialect
         return _Letters(in_strings=True, code_is_small=True, everywhere=True)
 
     def holds(letter: re.Pattern[str], *kinds: Kind) -> bool:
-        texts = (text for parts in lines for kind, text in parts if kind in kinds)
+        texts = {text for parts in lines for kind, text in parts if kind in kinds}
         return any(letter.search(text[0] if text in spelling.abbreviations else text) for text in texts)
 
     small_code = not holds(_CAPITAL, Kind.KEYWORD, Kind.CODE)
@@ -137,19 +134,22 @@ def _unreadable(draft: Draft, start: int, cause: str) -> SourceError:
     return draft.error(cause, start, end)
 
 
+def _typography(text: str) -> dict[int, str]:
+    """Curly quotes inside straight ones are left, to be refused."""
+    return _TYPOGRAPHY if '"' in text else _TYPOGRAPHY | _CURLY_QUOTES
+
+
 def plain_signs(text: str) -> str:
-    """Undo a word processor's work. Curly quotes inside straight ones are left, to be refused."""
-    if text.isascii():
-        return text
-    return text.translate(_TYPOGRAPHY if '"' in text else _TYPOGRAPHY | _CURLY_QUOTES)
+    """Undo a word processor's work."""
+    return text if text.isascii() else text.translate(_typography(text))
 
 
 def plain_draft(draft: Draft) -> Draft:
     """As `plain_signs`."""
     if draft.text.isascii():
         return draft
-    table = _TYPOGRAPHY if '"' in draft.text else _TYPOGRAPHY | _CURLY_QUOTES
-    return draft.sub(_NOT_ASCII, lambda match: match[0].translate(table) if ord(match[0]) in table else None)
+    table = _typography(draft.text)
+    return draft.sub(_NOT_ASCII, lambda match: table.get(ord(match[0])))
 
 
 class Entry(NamedTuple):
@@ -179,7 +179,7 @@ def numbered_entry(draft: Draft, keep_blanks: bool = False) -> Entry:
 
 
 def _bounded(draft: Draft) -> Draft:
-    """Stop a hopeless line before its repeats multiply it."""
+    """Refuse a line that is far too long, before escapes such as {255 down} make it longer still."""
     if len(draft.text) > MAX_LINE_CHARACTERS:
         raise draft.error(f"it is far longer than the {MAX_LINE_BYTES} bytes that BASIC allows; split it")
     return draft
@@ -267,4 +267,4 @@ def _warn_of_disorder(entries: Sequence[Entry]) -> None:
     ):
         if sources:
             more = f" ({len(sources) - 1} more like it)" if len(sources) > 1 else ""
-            warnings.warn(f"{place(sources[0].file, sources[0])}: {fault}{more}", C64Warning, stacklevel=2)
+            sources[0].warn(fault + more)

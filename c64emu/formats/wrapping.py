@@ -1,20 +1,17 @@
 """Joins the lines that a narrow page or the C64's screen has broken in two."""
 
 import re
-import warnings
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from c64emu.errors import C64Warning
-from c64emu.formats.draft import NUMBERED, Draft, Edit, SourceLine, place
-from c64emu.formats.languages import COMMENT
+from c64emu.formats.draft import NUMBERED, Draft, Edit, SourceLine
+from c64emu.formats.languages import COMMENT, FENCE
 from c64emu.formats.lines import MAX_LINE_NUMBER
 from c64emu.formats.patterns import regex
-from c64emu.formats.spelling import ANY_CASE, Kind, Part
-from c64emu.formats.statements import is_sound
-from c64emu.formats.syntax.parser import STATEMENT_KEYWORDS
+from c64emu.formats.spelling import ANY_CASE, STATEMENT_KEYWORDS, Kind, Part
+from c64emu.formats.statements import has_basic, is_sound
 from c64emu.formats.tokenizer import MAX_LINE_CHARACTERS, plain_signs
 
 SCREEN_WIDTHS = (40, 80)
@@ -22,7 +19,7 @@ _MOST_PIECES = 20
 _STATEMENT_WORDS = "|".join(map(re.escape, STATEMENT_KEYWORDS))
 _START = regex(rf"\?|{_STATEMENT_WORDS}|[a-z][a-z0-9]*[$%]? *[=(]|(?-i:[a-z]+[A-Z])", re.IGNORECASE)  # of a statement
 _WORD = regex(r"(?!then|to(?![a-z])|step|and|or|go *to|gosub)[a-z]", re.IGNORECASE)
-_AFTER_A_LISTING = regex(r"```|\s*ready\.\s*$", re.IGNORECASE)
+_AFTER_A_LISTING = regex(rf"{FENCE.pattern}|\s*ready\.\s*$", re.IGNORECASE)
 _SIGNS_OF_CODE = regex(r'[":;=$,(){]|^[\s0-9]+$')
 _TWO_WORDS = regex(r"[a-z],? +[a-z]", re.IGNORECASE)
 
@@ -69,8 +66,13 @@ def _is_new_line(match: re.Match[str], fits: bool, above: str) -> bool:
     return is_sound(rest) and (fits or is_spaced or rest[0].isalpha())
 
 
-def _groups(sources: Sequence[SourceLine], width: int | None = None) -> Iterator[list[SourceLine]]:
-    """Each numbered line with the lines right under it that may be its rest, if it has any.
+def _starts_statement(text: str, below: Sequence[SourceLine]) -> bool:
+    """The break may lie within the first word."""
+    return bool(_START.match("".join([text, *(source.text for source in below)]).lstrip(": "))) or has_basic(text)
+
+
+def _groups(sources: Sequence[SourceLine], is_wrapped: bool, width: int | None = None) -> Iterator[list[SourceLine]]:
+    """Each numbered line of BASIC with the lines right under it that may be its rest, if it has any.
 
     Where lines are known to be cut at a `width`, anything but a sure new line continues one that fills it.
     """
@@ -78,6 +80,7 @@ def _groups(sources: Sequence[SourceLine], width: int | None = None) -> Iterator
     numbers = {index: int(match[1][:9]) for index, match in enumerate(matches) if match and _START.match(match[2])}
     sure = _ascending(numbers)
     bounds = [-1, *(numbers[index] for index in sure), MAX_LINE_NUMBER + 1]
+    widest = max((len(sources[index].text) for index in sure), default=0)
     group: list[SourceLine] = []
     for index, (source, match) in enumerate(zip(sources, matches, strict=True)):
         at = bisect_left(sure, index)
@@ -88,6 +91,8 @@ def _groups(sources: Sequence[SourceLine], width: int | None = None) -> Iterator
             is_full = room == 0 or (room == 1 and match and not fits)
             if is_full and not (match and is_sound(match[2]) and _START.match(match[2])):
                 is_rest = True
+            elif match and not (match[2] or is_wrapped) and len(group[-1].text) + 1 + len(match[1]) <= widest:
+                is_rest = not is_sound(_statements(above))  # a number alone, for which the line above had room
             elif match:
                 is_rest = not _is_new_line(match, fits, above)
             else:
@@ -99,7 +104,8 @@ def _groups(sources: Sequence[SourceLine], width: int | None = None) -> Iterator
                 continue
         if len(group) > 1:
             yield group
-        group = [source] if match else []
+        is_basic = match and (is_wrapped or _starts_statement(match[2], sources[index + 1 : index + 2]))
+        group = [source] if is_basic else []
     if len(group) > 1:
         yield group
 
@@ -152,10 +158,10 @@ def _is_rest(above: str, below: str) -> bool:
 
 
 class Wraps(NamedTuple):
-    """What a file's lines without numbers can be. Both readings may be sound, or neither."""
+    """The two ways to read a file's lines that have no number. Both may make sense, or neither."""
 
-    joined: list[Draft]  # each broken line, made whole
-    are_lines: bool  # they are all sound as they stand
+    joined: list[Draft]  # as the rests of wrapped lines: each such line, made whole
+    are_lines: bool  # as lines of their own: whether each is sound as it stands
 
 
 def _longest_sound(group: Sequence[SourceLine], layout: _Layout) -> Draft | None:
@@ -181,10 +187,10 @@ def _is_full(draft: Draft, widest: int) -> bool:
 
 def find_wraps(sources: Sequence[SourceLine], is_wrapped: bool = False) -> Wraps:
     """`is_wrapped` says that text right under a numbered line is always its rest."""
-    if not (groups := list(_groups(sources))):
+    if not (groups := list(_groups(sources, is_wrapped))):
         return Wraps([], False)
     if width := _fixed_width(groups):
-        groups = list(_groups(sources, width))
+        groups = list(_groups(sources, is_wrapped, width))
     layout = _Layout(width, min(_indent(source.text) for group in groups for source in group[1:]))
     if is_wrapped:
         return Wraps([_joined(group, layout) for group in groups], False)
@@ -204,9 +210,9 @@ def find_wraps(sources: Sequence[SourceLine], is_wrapped: bool = False) -> Wraps
         )
     if tail and _is_plain_rest(tail) and _last_part(last[0].text).kind is not Kind.REMARK:
         if NUMBERED.match(last[1].text):
-            return Wraps([tail], False)
+            return Wraps([tail], are_lines=not width and _stand_alone(last))
         if not is_sound(last[1].text):
-            _warn(last[1], "was skipped; if it is the rest of the line above, use --dialect wrapped")
+            last[1].warn(f"{last[1].excerpt} was skipped; if it is the rest of the line above, use --dialect wrapped")
     return Wraps([], False)
 
 
@@ -217,13 +223,10 @@ def whole_lines(sources: Sequence[SourceLine], joined: Sequence[Draft]) -> list[
     return [whole.get(id(source)) or Draft(source) for source in sources if id(source) not in rests]
 
 
-def _warn(source: SourceLine, what: str) -> None:
-    warnings.warn(f"{place(source.file, source)}: {source.text.strip()[:40]!r} {what}", C64Warning, stacklevel=2)
-
-
 def warn_of_spaces(joined: Sequence[Draft]) -> None:
     """Where a string is broken, and nothing shows how, a space may or may not have stood there."""
     if len(joined) == 1 and not _fixed_width([joined[0].sources]):
         first, second = joined[0].sources[:2]
         if _is_in_quotes(first.text) and first.text[-1].isalnum() and second.text.lstrip()[0].isalnum():
-            _warn(second, "was joined to the string above with a space; if it had none, join the two yourself")
+            advice = "if it had none, join the two yourself"
+            second.warn(f"{second.excerpt} was joined to the string above with a space; {advice}")

@@ -11,9 +11,9 @@ from c64emu.formats.draft import SourceError, Span
 from c64emu.formats.lines import BASIC_START, END_MARK, MAX_LINE_NUMBER
 from c64emu.formats.program import MAX_FILE_BYTES, Program, parse_text
 from c64emu.formats.sourcemap import SourceMap
-from c64emu.formats.syntax.tree import Expression, Jump
+from c64emu.formats.syntax.tree import BUILT_IN, Expression, Jump, key
 from c64emu.language.findings import Severity
-from c64emu.language.outline import Outline, Step, key
+from c64emu.language.outline import Outline, Step
 from c64emu.language.renumber import edited_text
 from c64emu.language.report import Report, report
 
@@ -138,7 +138,7 @@ class Analysis:
     def _meaning(self) -> list[object]:
         """All about the program that a change of name must leave as it is."""
         lines = {line.number: at for at, line in enumerate(self.outline.lines)}
-        names = {name: -at for at, name in enumerate(("TI", "TI$", "ST"), 1)}
+        names = {name: -at for at, name in enumerate(BUILT_IN, 1)}
         meaning: list[object] = [len(self._problems), len(self._messages), len(self.map.symbols)]
         for step in self.outline.steps:
             statement = step.statement

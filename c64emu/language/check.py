@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from c64emu.formats.keywords import FIRST_TOKEN, KEYWORDS
-from c64emu.formats.syntax.tree import SYNTAX
+from c64emu.formats.syntax.tree import SYNTAX, key
 from c64emu.language.constants import check_constants
 from c64emu.language.explain import FOREIGN, command_of, explain
 from c64emu.language.findings import Finding, as_warning, warning
 from c64emu.language.flow import Flow, check_falls, check_jumps, check_reach
 from c64emu.language.machine_code import side_effects_of
 from c64emu.language.names import Names
-from c64emu.language.outline import Outline, Step, key, listed, without_strings
+from c64emu.language.outline import Outline, Step, listed, without_strings
 
 EDITABLE_WIDTH = 80  # two rows of the screen
 _FEWEST_FOREIGN_WORDS = 3  # fewer may be slips of someone who is used to another BASIC

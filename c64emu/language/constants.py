@@ -3,9 +3,9 @@
 import operator
 from collections.abc import Iterator
 
-from c64emu.formats.syntax.tree import Expression
+from c64emu.formats.syntax.tree import Expression, key
 from c64emu.language.findings import Finding, error
-from c64emu.language.outline import Outline, Step, key
+from c64emu.language.outline import Outline, Step
 
 LARGEST = 1.70141184e38  # just over the largest number
 _EXACT = 2**31  # BASIC adds and multiplies whole numbers below this without rounding

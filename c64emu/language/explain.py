@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from c64emu.formats.spelling import STATEMENT_KEYWORDS
 from c64emu.formats.syntax.expressions import CHAR, KEYWORD
-from c64emu.formats.syntax.parser import STATEMENT_KEYWORDS, first_fault
+from c64emu.formats.syntax.parser import first_fault
 from c64emu.formats.syntax.tree import SYNTAX, Fault
 from c64emu.language.outline import Step, spelt, without_strings
 

@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import takewhile
 
 from c64emu.formats.syntax.expressions import CHAR
+from c64emu.formats.syntax.tree import key
 from c64emu.language.constants import constant
 from c64emu.language.findings import Finding, as_warning, error, warning
 from c64emu.language.machine_code import SideEffects
-from c64emu.language.outline import Outline, Step, key
+from c64emu.language.outline import Outline, Step
 
 NEVER_CONTINUES = frozenset({"GOTO", "RETURN", "RUN", "NEW"})  # not even with CONT
 _ENDS = frozenset({"END", "STOP", "LIST", "LOAD", "CONT"})  # after a LOAD, the program starts again

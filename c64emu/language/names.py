@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from c64emu.formats.syntax.expressions import CHAR, FUNCTIONS
-from c64emu.formats.syntax.tree import identity
+from c64emu.formats.syntax.tree import BUILT_IN, decorated, identity
 from c64emu.language.constants import constant
 from c64emu.language.explain import WORD, are_close
 from c64emu.language.findings import Finding, as_warning, error, warning
 from c64emu.language.flow import Flow
-from c64emu.language.outline import Outline, Use, decorated, spelt
+from c64emu.language.outline import Outline, Use, spelt
 
-_BUILT_IN = {"TI", "TI$", "ST"}
 _DEFAULT_BOUND = 10
 _IGNORE_ARGUMENT = {"FRE", "POS", "RND", "USR"}  # people give these any name at all
 
@@ -38,7 +37,7 @@ class Names:
     def check_setting(self) -> Iterator[Finding]:
         for name, uses in self._outline.uses.items():
             node = uses[0].node
-            if name in _BUILT_IN or identity(node.text) in self._loose:
+            if name in BUILT_IN or identity(node.text) in self._loose:
                 continue
             setters = {use.step.statement.keyword for use in uses if use.is_target}
             if "NEXT" in setters and "FOR" not in setters:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from c64emu.formats.lines import BASIC_START, split_lines
 from c64emu.formats.syntax.expressions import KEYWORD
 from c64emu.formats.syntax.parser import parse_line
-from c64emu.formats.syntax.tree import Expression, Form, Statement, identity
+from c64emu.formats.syntax.tree import Expression, Form, Statement, key
 
 # A threshold for the garbage collector. Trees are many small objects in no cycle, which it would walk again and again.
 FEW_COLLECTIONS = 500_000
@@ -62,15 +62,6 @@ def without_strings(code: str) -> str:
 def listed(number: int, text: bytes) -> str:
     """A line as LIST shows it, but with its strings masked."""
     return f"{number} {spelt(without_strings(text.decode('latin-1')))}"
-
-
-def key(node: Expression) -> str:
-    """What tells one variable, array or function from all others: "SC$", "SC$()" or "FN SC"."""
-    return decorated(identity(node.text), node)
-
-
-def decorated(name: str, node: Expression) -> str:
-    return name if node.form == "variable" else f"FN {name}" if node.form == "fn" else f"{name}()"
 
 
 @lru_cache(maxsize=16_384)  # an editor asks again after each key, when only one line has changed

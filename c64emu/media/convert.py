@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from c64emu.errors import InputError
 from c64emu.formats.containers import TAPE_KINDS, has_wrapper_suffix, holds_several, open_wrapper
-from c64emu.formats.document import decode, is_text, text_lines
+from c64emu.formats.document import decode, is_text, visible_lines
 from c64emu.formats.escapes import encode, expand, spell
 from c64emu.formats.extract import holds_listing
 from c64emu.formats.patterns import regex
@@ -85,12 +85,13 @@ def read_for_disk(
         return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
     if kind == Kind.REL or not is_text(data):
         return Contents(kind or Kind.PRG, data)
-    if kind == Kind.PRG or (kind is None and holds_listing(text_lines(data, name))):
+    text = decode(data, name)
+    if kind == Kind.PRG or (kind is None and holds_listing(visible_lines(text, name))):
         try:
             return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
         except InputError as error:
             raise InputError(f"{error}\nIf it is not a listing, store it with the type seq, or raw.") from None
-    return Contents(kind or Kind.SEQ, _text_to_petscii(decode(data, name), name))
+    return Contents(kind or Kind.SEQ, _text_to_petscii(text, name))
 
 
 def _text_to_petscii(text: str, name: str) -> bytes:

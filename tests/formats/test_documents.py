@@ -9,7 +9,7 @@ import pytest
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.listing import list_program
-from c64emu.formats.program import parse_program, read_program
+from c64emu.formats.program import parse_program, parse_text, read_program
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -91,6 +91,29 @@ def test_the_numbers_of_a_code_viewer_are_not_those_of_basic():
     assert read("<table>" + "".join(f"<tr><td>{number}<td>{html.escape(text)}" for number, text in lines)) == LISTING
 
 
+@pytest.mark.parametrize("gutter", ["{}:", "{}. ", "{:3} | "])
+def test_a_viewers_numbers_with_a_sign(gutter):
+    assert read("".join(gutter.format(n) + text for n, text in enumerate(LISTING.splitlines(True), 1))) == LISTING
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_c64_studios_characters_in_utf_16(encoding):
+    assert read('10?"\ueece\uee93"\r\n'.encode(encoding)) == '10 print"{swuc}{home}"\n'
+
+
+@pytest.mark.parametrize("unseen", ["\ufeff", "\u200b", "\u200e"])
+def test_invisible_characters_before_the_numbers(unseen):
+    program = parse_text(unseen + LISTING.replace("\n", f"\n{unseen}"))
+    assert list_program(program) == LISTING
+    assert program.source_map.number_span(10).column == 2
+
+
+def test_a_number_alone_is_not_joined_to_the_last_line():
+    assert read(f"{LISTING}7\n") == LISTING
+    with pytest.raises(InputError, match="--dialect wrapped"):
+        read("10 goto 10\n7\n")
+
+
 def test_comments_between_lines():
     assert read(LISTING.replace("30", "# one\n  ; two\n!- three\n30")) == LISTING
 
@@ -111,6 +134,8 @@ def test_comments_between_lines():
         ("10 a=1\n20 x=a+\nb+\n", "line 3: .*rest of the line above"),
         ('l0 print "a"\n20 end\n30 end\n', "line 1: .*a letter in its number"),
         ("10 a=1\n20 b=1\n\nS0 goto 10\n", "line 4: .*a letter in its number"),
+        ("[code]10 a=1\n20 end\n[/code]", "line 1: .*before its line number"),
+        ("\uff110 a=1\n20 end\n", "line 1: .*in its number"),
         ("10\n20\n", "only numbers"),
         ("", "is empty"),
         ("10 a=1\n20 \0\0b=1\n", "zero byte at offset 10"),

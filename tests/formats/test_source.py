@@ -150,6 +150,37 @@ def test_data_from_files(write):
     write("s.spriteproject", b"\2\0\0\0" + chunk(0x13E0, sprites))
     text = '#BINDATA "D.BIN",,2,10,1\n#BINDATAPRINT "d.bin",2,3,20,1\n#SPRITEDATA "s.spriteproject",1,1,30,1'
     assert built(text) == '10 data1,34,65 / 20 print""chr$(34)"a"; / 30 data1,1'
+    characters = b"".join(chunk(0x1342, bytes(12) + b"\2\0\0\0" + bytes([n, 9])) for n in range(4))
+    write("c.charsetproject", b"\2\0\0\0" + chunk(0x1340, chunk(0x1341, bytes(12)) + characters))
+    assert built('#CHARDATA "c.charsetproject",1,2,10,1') == "10 data1,9,2,9"
+    with pytest.raises(InputError, match="no project of this kind"):
+        built('#CHARDATA "s.spriteproject",1,2,10,1')
+
+
+@pytest.mark.parametrize("title", ["MY GAME", "Game: Snake", "3D Maze", "my little game\n====="])
+def test_a_title_right_above_source(title):
+    with pytest.warns(C64Warning, match="reads as a title"):
+        assert built(f"{title}\nagain:\ngoto again") == "1 goto 1"
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~"])
+def test_source_in_markdown(fence):
+    code = f"{fence}basic\nagain: # for ever\ngoto again\n{fence}"
+    assert built(f"# Loop\n\nIt never ends.\n\n{code}\n\nHave fun.\n{fence}\nc64emu run x\n{fence}") == "1 goto 1"
+
+
+@pytest.mark.parametrize("above", ["\n", "\ufeff", "  "])
+def test_the_heading_need_not_start_the_file(above):
+    assert built(f"{above}{STUDIO}PRINT {{$30}}") == "100 print 48"
+
+
+def test_a_directive_is_not_taken_for_a_comment(write):
+    write("my part.bas", "end")
+    write("b.bas", "stop")
+    text = "#linestep 5 ; c\n#include my part.bas\n#include b.bas ; c\n#include “b.bas”\n#include more of it later"
+    assert built(text) == "5 end / 10 stop / 15 stop"
+    with pytest.raises(InputError, match="in quotes"):
+        built("#bindata d.bin,,,10,10\nend")
 
 
 def test_symbols_of_the_assembly_beside_it(write):

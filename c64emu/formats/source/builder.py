@@ -1,13 +1,13 @@
 """Numbers the lines of such source, and tokenises them."""
 
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain
 
-from c64emu.errors import C64Warning, InputError
-from c64emu.formats.draft import BLANKS, NUMBERED, Draft, Problems, SourceError, SourceLine, place
-from c64emu.formats.languages import COMMENT, DIRECTIVES, refuse_languages, warn_of_extension
+from c64emu.errors import InputError
+from c64emu.formats.draft import BLANKS, NUMBERED, Draft, Problems, SourceError, SourceLine
+from c64emu.formats.languages import COMMENT, FENCE
 from c64emu.formats.lines import MAX_LINE_NUMBER
 from c64emu.formats.source import studio
 from c64emu.formats.source.includes import Includer
@@ -18,7 +18,9 @@ from c64emu.formats.sourcemap import SourceMap
 from c64emu.formats.statements import is_sound
 from c64emu.formats.tokenizer import Entry, expanded, numbered_entry, plain_draft, tokenize_entries
 
-_TITLE = re.compile(r'(?:[A-Z][a-z][^"=$?:@]*|[^"=$?:@,]*(?=\n$)|[-=*]+)\n?$')  # with a newline if a blank line follows
+_SIGNS_OF_CODE = re.compile('["=$?@]')
+_TITLE = re.compile(r"[A-Z][a-z][^:]*|[^,(]*\w[A-Za-z]:? +[A-Za-z]{2}[^,(]*")  # like a sentence, or several words
+_UNDERLINE = re.compile("[-=*]+")
 
 
 class _Builder:
@@ -50,14 +52,15 @@ class _Builder:
             self._add_line(numbered_entry(draft))
         elif not COMMENT.match(draft.text):
             start = self.symbols.take_labels(draft, bare=self._is_studio)
-            if code := draft.text[start:].strip(BLANKS):
+            if (code := draft.text[start:].strip(BLANKS)) and not COMMENT.match(code):
                 start = draft.text.index(code, start)
                 self._add_line(Entry(self._next, draft.cut(start, start + len(code)), None))
 
     def _renumber(self, draft: Draft, match: re.Match[str]) -> None:
-        if not (match[2].isdecimal() and 0 < int(match[2][:9]) <= MAX_LINE_NUMBER):
+        digits = match[2].strip()
+        if not (digits.isdecimal() and len(digits) < 9 and 0 < int(digits) <= MAX_LINE_NUMBER):
             raise draft.error(f"#line{match[1]} takes a number from 1 to {MAX_LINE_NUMBER}")
-        count, last = int(match[2]), self.entries[-1].number if self.entries else 0
+        count, last = int(digits), self.entries[-1].number if self.entries else 0
         if match[1].lower() == "step":
             self._step, self._next = count, last + count
         else:
@@ -86,32 +89,49 @@ class _Builder:
         self._next = number + self._step
 
 
-def _without_title(sources: Sequence[SourceLine]) -> list[SourceLine]:
-    """The source without Markdown's fences, and without prose above it."""
-    sources = [source for source in sources if not source.text.startswith("```")]
+def _fenced(sources: Sequence[SourceLine]) -> Sequence[SourceLine]:
+    """Of Markdown, the blocks of code that have BASIC in them. Any other text stays as it is."""
+    stretches: list[list[SourceLine]] = [[]]
+    for source in sources:
+        if FENCE.match(source.text):
+            stretches.append([])
+        else:
+            stretches[-1].append(source)
+    blocks = [block for block in stretches[1::2] if any(is_code(source.text) for source in block)]
+    return list(chain.from_iterable(blocks or stretches))
+
+
+def _looks_like_title(text: str, stands_apart: bool) -> bool:
+    """`stands_apart` says that a blank line follows."""
+    numbered = NUMBERED.match(text)
+    if COMMENT.match(text) or _SIGNS_OF_CODE.search(text) or (numbered and numbered.end(1) < numbered.start(2)):
+        return False
+    is_prose = _TITLE.fullmatch(text) or (stands_apart and not {",", ":"} & set(text))
+    return bool(is_prose) and not is_sound(text) and not is_code(numbered[2] if numbered else text)
+
+
+def _without_title(sources: Sequence[SourceLine]) -> Sequence[SourceLine]:
     jumped_to = cache(lambda: {name for source in sources for name in jump_names(source.text)})
     for index, source in enumerate(sources):
-        if text := source.text.strip():
+        if (text := source.text.strip()) and not _UNDERLINE.fullmatch(text):
             stands_apart = not any(below.text.strip() for below in sources[index + 1 : index + 2])
-            if COMMENT.match(text) or NUMBERED.match(text) or not _TITLE.match(text + "\n" * stands_apart):
+            if not _looks_like_title(text, stands_apart) or text.partition(":")[0].lower() in jumped_to():
                 return sources[index:]
-            if text.lower() in jumped_to() or is_sound(text) or is_code(text):
-                return sources[index:]
-            if any(map(str.isalpha, text)):
-                message = f"{place(source.file, source)}: skipped {text[:40]!r}, which reads as a title"
-                warnings.warn(f"{message}; start it with # to say so", C64Warning, stacklevel=2)
+            source.warn(f"skipped {source.excerpt}, which reads as a title; start it with # to say so")
     return []
 
 
 def read_source(
-    sources: Sequence[SourceLine], dialect: str | None, buffers: Mapping[str, str], problems: Problems
+    sources: Sequence[SourceLine],
+    heading: SourceLine,
+    dialect: str | None,
+    buffers: Mapping[str, str],
+    problems: Problems,
 ) -> SourceMap:
-    """The tokenised lines of a main file and of those that it includes."""
-    heading, name = sources[0], sources[0].file
-    refuse_languages(sources, DIRECTIVES, name)
-    warn_of_extension(heading, name)
+    """The tokenised lines of a main file and of those that it includes. `heading` is its first line with any text."""
+    name = heading.file
     includer = Includer(name, buffers, problems)
-    drafts = [plain_draft(draft) for draft in includer.expand(_without_title(sources))]
+    drafts = [plain_draft(draft) for draft in includer.expand(_without_title(_fenced(sources)))]
     builder = _Builder(studio.with_macros(drafts, heading, problems), heading, problems)
     if not (builder.entries or problems.count):
         raise InputError(f"{name} holds no BASIC listing: it has no line with a statement")

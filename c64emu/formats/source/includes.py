@@ -53,7 +53,7 @@ class Includer:
 
     def _find(self, draft: Draft, name: str | None) -> Path:
         if not name or not name.isprintable():
-            raise draft.error('it needs the name of a file, as in #include "sprites.bas"')
+            raise draft.error("it needs the name of a file, in quotes")
         folders = list(dict.fromkeys(Path(file).parent for file in (self._open[-1], self._open[0])))
         try:
             path = find_file(name, folders, self._buffers)
@@ -90,5 +90,5 @@ class Includer:
         if file not in self.files:
             self.files.append(file)
         self._open.append(file)
-        yield from self.expand([SourceLine(line, text, file) for line, text in visible_lines(text, file)])
+        yield from self.expand(visible_lines(text, file))
         self._open.pop()

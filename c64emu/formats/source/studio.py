@@ -12,11 +12,12 @@ from c64emu.formats.lines import MAX_LINE_NUMBER, word
 from c64emu.formats.patterns import regex
 
 DATA_DIRECTIVE = regex(
-    r'\s*#(?P<kind>bindata|bindataprint|chardata|spritedata)\s*"(?P<file>[^"]*)"(?P<rest>.*)', re.IGNORECASE
+    r'\s*#(?P<kind>bindata|bindataprint|chardata|spritedata)\b\s*(?:"(?P<file>[^"]*)")?(?P<rest>.*)', re.IGNORECASE
 )
 _ARGUMENTS = regex(r"\s*,\s*([0-9]{0,7})" * 4 + r"\s*")
-_HEADING = regex(
-    r"#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:(?:[^,]*,[^,]*,[^,]*,([0-9]{1,5}),([1-9][0-9]{0,4}))?"
+_HEADING = regex(  # the address, the BASIC, the letter case, the first line number and the step
+    r"\s*#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:"
+    r"(?:[^,]*,(?P<basic>[^,]{0,40})(?:,[^,]*,(?P<first>[0-9]{1,5}),(?P<step>[1-9][0-9]{0,4}))?)?"
 )
 _NUMBER = regex(r"(?:([0-9]{1,3}) *)?\$([0-9a-f]{1,4})", re.IGNORECASE)
 _ADDRESS = regex(r"\{[0-9 ]*\$[0-9a-f]{3,4}\}", re.IGNORECASE)  # no other tool has these
@@ -24,8 +25,9 @@ _DATE = regex(r"date(?::(.+))?", re.IGNORECASE)
 _DATE_FIELDS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S"}
 _DATE_FIELD = regex("yyyy|yy|MM|dd|HH|mm|ss|YYYY|YY|DD|SS")
 _BYTES_IN_A_LINE = 16  # so that it can be edited on the machine
-_SPRITE_PROJECT, _SPRITE = 0x13E0, 0x13E2  # kinds of chunk
-_SPRITE_HEADER = 24  # it ends with the length of the data
+# For each directive that reads a project file: the kind of the project's chunk, the kind of the chunks for its
+# items, and the size of an item's header, which ends with the length of its data.
+_PROJECTS = {"SPRITEDATA": (0x13E0, 0x13E2, 24), "CHARDATA": (0x1340, 0x1342, 16)}
 
 
 def is_heading(source: SourceLine) -> bool:
@@ -35,7 +37,13 @@ def is_heading(source: SourceLine) -> bool:
 def numbering(heading: SourceLine) -> tuple[int, int] | None:
     """The first number and the step for lines that have none."""
     match = _HEADING.match(heading.text)
-    return (int(match[1] or 10), int(match[2] or 10)) if match else None
+    return (int(match["first"] or 10), int(match["step"] or 10)) if match else None
+
+
+def warn_of_extension(heading: SourceLine) -> None:
+    """The keywords that another BASIC adds would stay letters."""
+    if (match := _HEADING.match(heading.text)) and match["basic"] and not match["basic"].startswith("BASIC V2"):
+        heading.warn(f"this is written for {match['basic']!r}; only the keywords of BASIC V2 work")
 
 
 def _date(form: str) -> str:
@@ -79,24 +87,24 @@ def _chunks(data: bytes, wanted: int) -> Iterator[bytes]:
         at = end
 
 
-def _sprites(draft: Draft, project: bytes) -> list[bytes]:
-    sprites = [sprite for chunk in _chunks(project[4:], _SPRITE_PROJECT) for sprite in _chunks(chunk, _SPRITE)]
-    if not sprites:
-        raise draft.error("c64emu finds no sprites in that file; export them as binary data, and use #BINDATA")
-    sizes = (int.from_bytes(sprite[_SPRITE_HEADER - 4 : _SPRITE_HEADER], "little") for sprite in sprites)
-    return [sprite[_SPRITE_HEADER : _SPRITE_HEADER + size] for sprite, size in zip(sprites, sizes, strict=True)]
+def _items(project: bytes, outer: int, inner: int, header: int) -> list[bytes]:
+    """The data of each sprite or character."""
+    items = (item for chunk in _chunks(project[4:], outer) for item in _chunks(chunk, inner))
+    return [item[header:][: int.from_bytes(item[header - 4 : header], "little")] for item in items]
 
 
 def data_lines(draft: Draft, directive: re.Match[str], data: bytes) -> Iterator[Draft]:
     """The numbered DATA or PRINT lines that a directive stands for."""
     kind = directive["kind"].upper()
-    if kind == "CHARDATA":
-        raise draft.error("c64emu does not read character set projects; export the data, and use #BINDATA")
     if not (match := _ARGUMENTS.fullmatch(directive["rest"])) or not (match[3] and int(match[4] or 0)):
-        ranges = "first,count" if kind == "SPRITEDATA" else "length,offset"
+        ranges = "first,count" if kind in _PROJECTS else "length,offset"
         raise draft.error(f'write it as #{kind} "file",{ranges},first line,step')
-    if kind == "SPRITEDATA":
-        data = b"".join(_sprites(draft, data)[int(match[1] or 0) :][: int(match[2] or 0) or None])
+    if kind in _PROJECTS:
+        if not (items := _items(data, *_PROJECTS[kind])):
+            raise draft.error(
+                "that file is no project of this kind, or is from an old C64 Studio; export its data, and use #BINDATA"
+            )
+        data = b"".join(items[int(match[1] or 0) :][: int(match[2] or 0) or None])
     else:
         data = data[int(match[2] or 0) :][: int(match[1] or 0) or None]
     starts = range(0, len(data), _BYTES_IN_A_LINE)

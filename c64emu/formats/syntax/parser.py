@@ -313,7 +313,6 @@ _READERS: dict[str, Callable[[_LineReader], None]] = {
     }.items()
     for keyword in keywords.split()
 }
-STATEMENT_KEYWORDS = frozenset(_READERS)
 
 
 def parse_line(text: bytes) -> list[Statement]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 SYNTAX = "SYNTAX"
 TYPE_MISMATCH = "TYPE MISMATCH"
+BUILT_IN = frozenset({"TI", "TI$", "ST"})  # the variables that BASIC sets itself
 
 Form = Literal["number", "string", "variable", "element", "fn", "function", "operator"]
 
@@ -70,3 +71,12 @@ class Statement:
 def identity(name: str) -> str:
     """What BASIC keeps of a name: two characters, and the $ or %."""
     return name[:-1][:2] + name[-1] if name[-1] in "$%" else name[:2]
+
+
+def key(node: Expression) -> str:
+    """What tells one variable, array or function from all others: "SC$", "SC$()" or "FN SC"."""
+    return decorated(identity(node.text), node)
+
+
+def decorated(name: str, node: Expression) -> str:
+    return name if node.form == "variable" else f"FN {name}" if node.form == "fn" else f"{name}()"
