@@ -75,7 +75,7 @@ def tidy(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.upper().split())
+    return " ".join(text.split())
 
 
 def check_text(text: str | re.Pattern[str]) -> None:
@@ -247,7 +247,7 @@ class Expectation:
             raise self._failure(f"expected the screen not to show {what}")
 
     def _has_line(self, text: str) -> bool:
-        return one_line(text) in map(one_line, self._c64.screen.text.split("\n"))
+        return one_line(text.upper()) in map(one_line, self._c64.screen.text.upper().split("\n"))
 
     def _lasting(self, shows: Callable[[], bool]) -> Callable[[], bool]:
         """SUM 55 is a whole line for a moment while SUM 550 is printed, so a match has to outlast that moment."""

@@ -55,7 +55,9 @@ class BasicCell:
         try:
             options = _OPTIONS.parse_args(shlex.split(line))
         except ValueError as error:
-            raise UsageError(f"{error}; see %%basic?") from None
+            _OPTIONS.error(str(error))
+        if not options.seconds > 0:
+            _OPTIONS.error("--seconds must be above zero")
         try:
             program, keys = parse_text(cell, CELL, options.dialect), check_keys(options.keys)
             with ExitStack() as closing:

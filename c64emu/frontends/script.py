@@ -2,36 +2,36 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from c64emu.errors import DEFAULT_TIMEOUT, Failed, InputError, Timeout
-from c64emu.expectations import Expectation, expect, settle
+from c64emu.expectations import Expectation, check_text, expect, one_line, settle
 from c64emu.formats.document import decode
 from c64emu.frontends.session import Session, check_keys
 from c64emu.machine.controls import check_port, is_restore, joystick_lines, paddle_position
 from c64emu.machine.matrix import MODIFIERS, STOP, chord_of_name
 
 LARGEST_FILE = 1 << 20
-STEPS = "type, press, hold, release, joystick, paddles, disk, wait, expect, expect-line, expect-pattern, screenshot"
 CENTRE = {"center", "centre", "none", "off"}
 _SECONDS = r"(\d+\.?\d*|\.\d+) *(?:s|secs?|seconds?)?"
 _FOR_SECONDS = re.compile(rf"(.+?)\s+for\s+{_SECONDS}", re.IGNORECASE)
 _PORT = re.compile(r"(?:\bport\s*)?\b(\d+)\b", re.IGNORECASE)
 
 Action = Callable[[Session], object]
-T = TypeVar("T")
+Check = Callable[..., None]  # a method of Expectation
 
 
 class Step(NamedTuple):
     line: int
     action: Action
     gives_key: bool  # the program has yet to react when it is done
-    looks_once: bool
+    needs_reaction: bool  # it does not wait by itself, so the program must first react to the last key
 
 
 class Script:
-    """Read and checked as a whole before any step is run."""
+    """The whole file is read and checked before any step is run."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -63,7 +63,7 @@ class Script:
         reacting = True  # to RUN, at first
         for step in self.steps:
             try:
-                if step.looks_once and reacting:
+                if step.needs_reaction and reacting:
                     let_react(session)
                 step.action(session)
             except AssertionError as error:
@@ -125,7 +125,7 @@ def parse_type(text: str) -> Action:
 
 
 def parse_press(text: str) -> Action:
-    """One ordinary key waits until the program looks for it. Others cannot: they are how a busy program is stopped."""
+    """One ordinary key waits until the program looks for it. STOP and chords do not: they stop a busy program."""
     keys, seconds = split_duration(text)
     if seconds is not None:
         return parse_hold(text)
@@ -207,38 +207,24 @@ def parse_wait(text: str) -> Action:
     if text.lower() in ("key", "key wanted"):
         return lambda session: session.c64.wait_key_wanted(session.seconds_left)
     if match := re.fullmatch(r"for\s+(.+)", text, re.IGNORECASE):
-        wanted = unquote(match[1])
+        check_text(wanted := unquote(match[1]))
         return lambda session: session.c64.wait_for(wanted, session.seconds_left)
     raise InputError("write wait for TEXT, wait idle, wait key, or wait SECONDS")
 
 
-def split_not(text: str) -> tuple[bool, str]:
-    """Whether the text is wanted, and the text. NOT in capitals is taken for a word on the screen."""
-    match = re.fullmatch(r"not\s+(.+)", text)
-    return not match, unquote(match[1] if match else text)
-
-
-def expecting(check: Callable[[Expectation, T], None], what: T) -> Action:
-    return lambda session: check(expect(session.c64, step_timeout(session)), what)
-
-
-def parse_expect(text: str) -> Action:
-    wanted, text = split_not(text)
-    return expecting(Expectation.to_show if wanted else Expectation.not_to_show, text)
-
-
-def parse_expect_line(text: str) -> Action:
-    wanted, text = split_not(text)
-    return expecting(Expectation.to_show_line if wanted else Expectation.not_to_show_line, text)
-
-
-def parse_expect_pattern(text: str) -> Action:
-    wanted, text = split_not(text)
+def compile_pattern(text: str) -> re.Pattern[str]:
     try:
-        pattern = re.compile(text)
+        return re.compile(text)
     except (re.error, OverflowError, RecursionError) as error:
         raise InputError(f"{text!r} is not a regular expression: {error}") from None
-    return expecting(Expectation.to_show if wanted else Expectation.not_to_show, pattern)
+
+
+def parse_expect(present: Check, absent: Check, read: Callable[[str], str | re.Pattern[str]], text: str) -> Action:
+    """A leading "not" chooses the second check. NOT in capitals is taken for a word on the screen."""
+    match = re.fullmatch(r"not\s+(.+)", text)
+    check, what = absent if match else present, read(unquote(match[1] if match else text))
+    check_text(what)
+    return lambda session: check(expect(session.c64, step_timeout(session)), what)
 
 
 def parse_screenshot(text: str) -> Action:
@@ -258,8 +244,9 @@ PARSERS: dict[str, Callable[[str], Action]] = {
     "paddles": parse_paddles,
     "disk": parse_disk,
     "wait": parse_wait,
-    "expect": parse_expect,
-    "expect-line": parse_expect_line,
-    "expect-pattern": parse_expect_pattern,
+    "expect": partial(parse_expect, Expectation.to_show, Expectation.not_to_show, str),
+    "expect-line": partial(parse_expect, Expectation.to_show_line, Expectation.not_to_show_line, one_line),
+    "expect-pattern": partial(parse_expect, Expectation.to_show, Expectation.not_to_show, compile_pattern),
     "screenshot": parse_screenshot,
 }
+STEPS = ", ".join(PARSERS)

@@ -155,6 +155,8 @@ def test_keys_are_parted_by_spaces_or_plus(text, names):
         (r"expect-pattern ^ *sum +\d+$", 0),
         (r"expect-pattern not sum +\d", 1),
         ("expect-pattern sum (", 2),
+        ("expect not {wht}sum", 2),
+        ("wait for sum_total", 2),
     ],
 )
 def test_whole_lines_and_patterns(play, step, status):

@@ -52,3 +52,4 @@ def test_a_cell_that_fails_or_never_ends(run_cell):
     assert "Still running after 1 " in run_cell("%%basic --seconds 1\n10 i=i+1:goto 10")["stderr"]
     assert "waits at the INPUT in line 10" in run_cell("%%basic\n10 input a")["stderr"]
     assert "unrecognized arguments" in run_cell("%%basic --fast\nend")["stderr"]
+    assert "above zero" in run_cell("%%basic --seconds nan\nend")["stderr"]
