@@ -32,12 +32,13 @@ class Recorder:
 
     def tick(self, pixels: bytes) -> None:
         if len(self.frames) < MOST_FRAMES:
-            self.look(pixels)
+            self.show(pixels)
             if len(self.frames) == MOST_FRAMES:
                 message = f"{self.path} is full at {MOST_FRAMES:,} frames, and will skip from here to the last picture"
                 warnings.warn(message, C64Warning, stacklevel=1)
 
-    def look(self, pixels: bytes) -> None:
+    def show(self, pixels: bytes) -> None:
+        """One frame's time has passed. If the picture has changed, the one before it is written."""
         self.milliseconds += FRAME_MILLISECONDS
         if self.c64.screen.size == self.size and pixels != self.pixels:
             self.add_frame()
@@ -52,7 +53,7 @@ class Recorder:
 
     def close(self) -> None:
         self.task.cancel()
-        self.look(self.c64.screen.pixel_bytes())
+        self.show(self.c64.screen.pixel_bytes())
         self.milliseconds = max(self.milliseconds, LAST_STILL)
         self.add_frame()
         canvas = Image.new("P", self.size)

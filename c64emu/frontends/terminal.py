@@ -13,7 +13,8 @@ from c64emu.errors import C64Error, InputError
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.petscii import screen_text
 from c64emu.frontends.live.characters import NAMED_KEYS, typed_keys
-from c64emu.frontends.live.player import Command, Player, printable, report
+from c64emu.frontends.live.player import Command, Player
+from c64emu.frontends.messages import printable, report
 from c64emu.frontends.session import Session
 from c64emu.machine.picture import PALETTE
 from c64emu.machine.screen import COLUMNS, ROWS
@@ -24,12 +25,12 @@ if TYPE_CHECKING:
 
 STDIN, STDOUT = 0, 1
 USUAL_SIZE = 80, 25  # for a terminal that does not know its own
-ANSWER_SECONDS = 0.4  # one that a script drives answers none of blessed's questions
+ANSWER_SECONDS = 0.4  # for blessed's queries, which a terminal that a script drives never answers
 REVERSE = 0x80
 BORDER_COLUMNS = 4
 COLOR_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 BLACK, WHITE = 0, 7
-BASIC_COLORS = (0, 7, 1, 6, 5, 2, 4, 3, 3, 1, 1, 0, 7, 2, 6, 7)  # the nearest by distance would be hard to read
+ANSI_COLORS = (0, 7, 1, 6, 5, 2, 4, 3, 3, 1, 1, 0, 7, 2, 6, 7)  # for each of the C64's; chosen to be legible
 ESCAPE_SECONDS = 0.05
 DRAW_SECONDS = 1 / 30
 CTRL_C = "\x03"
@@ -53,7 +54,7 @@ class Display:
 
     def __init__(self, term: Terminal, player: Player) -> None:
         self.term, self.player, self.c64 = term, player, player.c64
-        self.look = cache(self._look)
+        self.attributes = cache(self._attributes)
         self.help = False
         self.prefix = self.escape = ""  # a modifier for the next key; the start of something like {clr}
         self._lines: list[str] = []
@@ -82,7 +83,7 @@ class Display:
         footer = self._footer(width)[: height - 1]
         room = height - len(footer)
         side = min(max((width - COLUMNS) // 2, 0), BORDER_COLUMNS)
-        border = self.look(0, self.c64.screen.border_color, False)
+        border = self.attributes(0, self.c64.screen.border_color, False)
         if self.help:
             lines = [line[:width] for line in self._help_lines()]
         else:
@@ -108,11 +109,12 @@ class Display:
             row = ""
             cells = range(start, start + min(COLUMNS, width))
             for (color, reverse), run in groupby(cells, lambda at: (colors[at], codes[at] & REVERSE)):
-                row += self.look(color, paper, bool(reverse)) + "".join(text[at] for at in run)
+                row += self.attributes(color, paper, bool(reverse)) + "".join(text[at] for at in run)
             rows.append(row + self.term.normal)
         return rows
 
-    def _look(self, ink: int, paper: int, reverse: bool) -> str:
+    def _attributes(self, ink: int, paper: int, reverse: bool) -> str:
+        """The escape codes that select these colours."""
         term = self.term
         if not term.number_of_colors:
             return term.normal + (term.reverse if reverse else "")
@@ -120,7 +122,7 @@ class Display:
             ink, paper = paper, ink
         if term.number_of_colors >= 256:
             return term.color_rgb(*PALETTE[ink]) + term.on_color_rgb(*PALETTE[paper])
-        front, back = BASIC_COLORS[ink], BASIC_COLORS[paper]
+        front, back = ANSI_COLORS[ink], ANSI_COLORS[paper]
         if front == back and ink != paper:
             front = BLACK if back == WHITE else WHITE
         return term.formatter(f"{COLOR_NAMES[front]}_on_{COLOR_NAMES[back]}")
@@ -137,8 +139,8 @@ class Display:
         status = f"{player.speed_text:11} {light} {printable(player.session.disk_name)}  {hint}"
         notice = player.notice
         lines = term.wrap(notice.text, max(width, 2)) if notice else []
-        look = term.bold_red if notice and notice.is_trouble else term.bold
-        return [*map(look, lines), term.truncate(status, width)]
+        emphasis = term.bold_red if notice and notice.is_trouble else term.bold
+        return [*map(emphasis, lines), term.truncate(status, width)]
 
 
 class Keys:

@@ -143,6 +143,23 @@ def test_a_program_without_source_and_its_machine_code(editor):
     editor.ask("continue", threadId=1)  # and the editor goes away
 
 
+@pytest.mark.parametrize(
+    ("listing", "args", "status", "message"),
+    [
+        ("10 stop", [], 0, "BREAK IN 10"),
+        ("10 poke 828, 0: sys 828", [], 1, "ended with a BRK"),
+        ("10 poke 55295, 7", ["--debug-exit"], 7, "status 7"),
+        ('10 save "x", 8', ["--scratch", "--write-protect"], 1, "WRITE PROTECT ON"),
+    ],
+)
+def test_the_editor_is_told_how_a_run_has_ended(editor, listing, args, status, message):
+    (editor.folder / "game.bas").write_text(listing)
+    editor.launch("game.bas", noDebug=True, args=args)
+    editor.ask("configurationDone")
+    assert editor.event("exited") == {"exitCode": status}
+    assert message in "".join(event["body"]["output"] for event in editor.events if event["event"] == "output")
+
+
 def test_malformed_and_oversized_messages_get_an_error(editor):
     for data in (
         b"Content-Length: 3\r\n\r\n{]}",
@@ -171,6 +188,16 @@ def test_malformed_and_oversized_messages_get_an_error(editor):
             editor.attempt(command, **dict.fromkeys(names, junk))
             editor.attempt(command, **dict.fromkeys(names, junk) | {"breakpoints": lists, "variablesReference": 1})
     assert editor.move("next") == ("step", "main.bas:2:1")
+
+
+def test_the_old_program_goes_on_printing_after_a_restart_has_failed(editor):
+    editor.launch("main.bas", stopOnEntry=True)
+    editor.move("configurationDone")
+    (editor.folder / "roll.bas").unlink()
+    editor.ask("evaluate", expression="/restart", context="repl")
+    assert "roll.bas" in editor.event("output")["output"]
+    assert editor.move("continue")[0] == "exception"
+    assert editor.event("output")["output"].startswith("T")
 
 
 def test_the_extension_colours_every_keyword():

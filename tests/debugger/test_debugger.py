@@ -28,12 +28,12 @@ def test_steps_over_and_out_of_nested_and_recursive_subroutines(roms):
 
 def test_an_error_stops_with_its_stack_and_can_be_stepped_back_from(roms):
     c64, debugger = debugged("10 for i = 2 to 0 step -1: gosub 30: next: end\n30 b = i: a = 1 / i: return", roms=roms)
-    assert go(c64, debugger)[::3] == ("error", "?DIVISION BY ZERO ERROR IN 30")
+    assert go(c64, debugger)[:4:3] == ("error", "?DIVISION BY ZERO ERROR IN 30")
     assert [place.line for place in debugger.calls()] == [30, 10]
     assert (here(debugger), len(c64.basic.stack)) == ("a = 1 / i", 2)
     debugger.step_back()
     debugger.assign("i", "-1", in_code=False)
-    assert go(c64, debugger)[::3] == ("end", "The program has ended")
+    assert go(c64, debugger)[:4:3] == ("end", "The program has ended")
 
 
 @pytest.mark.parametrize(

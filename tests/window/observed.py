@@ -16,9 +16,9 @@ from c64emu.frontends.window.view import View
 folder, draw, last = Path(sys.argv.pop(1)), View.draw, None
 
 
-def observed_draw(view, title, status, notice, help, still):
+def observed_draw(view, title, status, notice, help, pixels):
     global last
-    draw(view, title, status, notice, help, still)
+    draw(view, title, status, notice, help, pixels)
     seen = status._asdict() | {"title": title, "text": view.screen.text, "notice": notice.text if notice else ""}
     seen |= {"help": bool(help), "size": view.window.size, "id": view.window.handle, "focused": view.window.focused}
     if seen != last:

@@ -8,7 +8,7 @@ import pytest
 
 from c64emu import InputError, StorageError
 from c64emu.frontends.live.characters import typed_keys
-from c64emu.frontends.live.files import Series
+from c64emu.frontends.live.files import NumberedFiles
 from c64emu.frontends.live.player import Player
 from c64emu.frontends.live.runner import Runner
 from c64emu.frontends.session import Options, Session
@@ -114,7 +114,7 @@ def test_a_series_goes_on_from_its_highest_number_and_keeps_no_failure(tmp_path)
     def fail(path):
         raise StorageError("full")
 
-    series = Series(tmp_path, "a[1]", ".png")
+    series = NumberedFiles(tmp_path, "a[1]", ".png")
     (tmp_path / "a[1]-999.png").write_text("old")
     new = series.add(lambda path: path.write_text("new"))
     with pytest.raises(StorageError):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -11,13 +10,14 @@ from queue import SimpleQueue
 from threading import BoundedSemaphore, Thread
 from typing import BinaryIO, NamedTuple
 
-from c64emu.errors import C64Error, C64Warning, InputError
+from c64emu.errors import C64Error, Halted, InputError
 from c64emu.frontends.dap.connection import Arguments, Body, Connection
 from c64emu.frontends.dap.sources import Sources
 from c64emu.frontends.dap.variables import Variables
 from c64emu.frontends.debug.commands import Commands
 from c64emu.frontends.debug.driver import Driver, Inbox
 from c64emu.frontends.framing import read_messages
+from c64emu.frontends.messages import warnings_to
 from c64emu.frontends.session import Session
 from c64emu.inspect.debugger.points import Stop
 from c64emu.inspect.debugger.watcher import Step
@@ -26,7 +26,7 @@ THREAD = 1
 MOST_WAITING = 32  # requests
 COMMAND_SIGN = "/"  # in the editor's console, before one of the prompt's commands
 REASONS = {"watchpoint": "data breakpoint", "error": "exception", "key": "pause", "end": "pause", "history": "entry"}
-PLAIN_HIT = re.compile(r"Breakpoint \d+")  # which the editor shows by itself
+PLAIN_HIT = re.compile(r"Breakpoint \d+")  # a message that is left out, as the editor shows the hit itself
 INTERRUPTING = ("pause", "disconnect", "terminate")
 SUPPORTED = (
     "ConfigurationDoneRequest ConditionalBreakpoints HitConditionalBreakpoints FunctionBreakpoints DataBreakpoints "
@@ -67,15 +67,14 @@ class Server:
     def serve(self, reader: BinaryIO) -> None:
         Thread(target=self._read, args=[reader], daemon=True).start()
         try:
-            with self._cleanup, warnings.catch_warnings(action="always", category=C64Warning):
-                warnings.showwarning = lambda message, *_, **__: self.warned(str(message))
+            with warnings_to(self.warned), self._cleanup:
                 while not (self._is_configured or self._has_disconnected):
                     self._inbox.get()()
                 if self._driver and not self._has_disconnected:
                     self._driver.run(self._headless)
         except C64Error as error:
             self.warned(str(error))
-            self._status = 2
+            self._status = 3 if isinstance(error, Halted) else 2
         self._requests = {name: self._requests[name] for name in ("disconnect", "threads")}
         self._driver, self._has_ended = None, True
         self._connection.event("exited", exitCode=self._status)
@@ -88,7 +87,7 @@ class Server:
             for message in read_messages(reader):
                 self._room.acquire()
                 if self._driver and isinstance(message, dict) and message.get("command") in INTERRUPTING:
-                    self._driver.debugger.interrupted = True  # a search of the past takes no requests
+                    self._driver.debugger.interrupted = True  # ends a search of the past, which reads no requests
                 self._inbox.put(partial(self._take, message))
         finally:
             self._inbox.put(partial(self._disconnect, Arguments({})))
@@ -188,7 +187,7 @@ class Server:
             raise InputError("the program must be paused for that")
 
     def _move(self, move: Callable[[bool], object], arguments: Arguments) -> Body:
-        """It is made after the response, since the editor offers Pause only then."""
+        """The move is made after the response, since the editor offers Pause only then."""
         self._require_stop()
         by_instruction = arguments.get("granularity", "") == "instruction"
 
@@ -233,7 +232,7 @@ class Server:
         if stop.reason == "entry" and not self._stops_on_entry:
             driver.debugger.resume()
         elif stop.reason == "end" and is_present and not stop.points:
-            self._status = int(bool(driver.c64.basic.error))
+            self._status = stop.status or int(bool(driver.c64.basic.error or driver.c64.unstored))
             if driver.player:  # the window stays, at READY
                 driver.debugger.resume()
             else:

@@ -29,7 +29,7 @@ class Listener(Protocol):
     def stopped(self, stop: Stop) -> None: ...
     def resumed(self) -> None: ...
     def printed(self, text: str) -> None:
-        """By the program, if there is no window to show it."""
+        """The program has printed this, and there is no window to show it."""
 
     def warned(self, text: str) -> None: ...
 
@@ -56,7 +56,7 @@ class Driver(Companion):
         self.debugger.expressions.labels = labels
         self.player: Player | None = None
         self.has_ended = False
-        self._told: Stop | None = None
+        self._reported: Stop | None = None
         self._is_quiet = True  # until the first stop, since the machine only echoes RUN
         self._left_at = 0  # the machine's time when the last turn ended
         self._was_paused = self._takes_ctrl_c = False
@@ -80,10 +80,14 @@ class Driver(Companion):
         labels = labels_for(self.session, self._label_files)
         self.debugger.go_to_present()
         self._is_quiet = True
-        with self.player.new_start() if self.player else ExitStack():
-            self.c64.finish_saving()
-            self.debugger.expressions.labels = labels
-            self.session.restart()
+        try:
+            with self.player.new_start() if self.player else ExitStack():
+                self.c64.finish_saving()
+                self.session.restart()
+        except C64Error:
+            self._is_quiet = False  # the old program goes on
+            raise
+        self.debugger.expressions.labels = labels
         self.c64.queue_keys(self.session.keys, when_asked=True)
         self._enter()
 
@@ -93,25 +97,27 @@ class Driver(Companion):
 
     def _serve(self, patience: float = 0) -> None:
         """Carry out what has been asked for, and tell of each stop."""
-        self._tell()
+        self._report_stops()
         with suppress(Empty):
             while not self.has_ended:
                 action, patience = self._inbox.get(patience > 0, patience or None), 0
                 action()
-                self._tell()
+                self._report_stops()
 
-    def _tell(self) -> None:
-        while not self.debugger.is_running and self._told is not self.debugger.stop:
-            self._told, self._is_quiet = self.debugger.stop, False
-            self._listener.stopped(self._told)
+    def _report_stops(self) -> None:
+        while not self.debugger.is_running and self._reported is not self.debugger.stop:
+            self._reported, self._is_quiet = self.debugger.stop, False
+            if self._reported.reason == "end":
+                self.c64.unstored.warn()
+            self._listener.stopped(self._reported)
             self.show()
 
     def _take_ctrl_c(self) -> None:
-        """From now on it pauses."""
+        """From now on, Ctrl-C pauses the program."""
         if not self._takes_ctrl_c and threading.current_thread() is threading.main_thread():
             self._takes_ctrl_c = True
             before = signal.signal(signal.SIGINT, lambda *_: setattr(self.debugger, "interrupted", True))
-            if not self.player:  # which puts back the handler that it found
+            if not self.player:  # a player puts back the handler that it found
                 self._cleanup.callback(signal.signal, signal.SIGINT, before)
 
     # Without a window
@@ -146,7 +152,10 @@ class Driver(Companion):
             self._stop_for(error)
 
     def _stop_for(self, error: C64Error) -> None:
-        self.debugger.stop_now("end" if isinstance(error, Exited) else "error", str(error))
+        if isinstance(error, Exited):
+            self.debugger.stop_now("end", str(error), error.status)
+        else:
+            self.debugger.stop_now("error", str(error))
 
     # In a window
 
@@ -167,6 +176,7 @@ class Driver(Companion):
         debugger, player = self.debugger, self.player
         assert player
         self._take_ctrl_c()
+        # The person at the window may have paused the machine, resumed it or reset it since the last turn.
         if debugger.is_running and player.paused:
             debugger.stop_now("pause")
         elif not debugger.is_running and self._was_paused and not (player.paused and self.c64.cycles == self._left_at):
@@ -177,10 +187,10 @@ class Driver(Companion):
         self._serve()
         player.paused = not debugger.is_running
         if debugger.is_running:
-            player.still = None
+            player.paused_picture = None
         with debugger.driving():
             step()
-        self._tell()
+        self._report_stops()
         self._was_paused = player.paused = not debugger.is_running
         self._left_at = self.c64.cycles
 
@@ -203,4 +213,4 @@ class Driver(Companion):
             place = next(iter(self.debugger.calls()), None)
             where = f"{Path(place.title).name}: {place.statement}" if place else "At READY"
             self.player.caption = where + " (in the past)" * bool(self.debugger.cycles_ago)
-            self.player.still = self.debugger.guest.screen.pixel_bytes()
+            self.player.paused_picture = self.debugger.guest.screen.pixel_bytes()

@@ -11,7 +11,7 @@ from threading import Semaphore, Thread
 
 from c64emu.frontends.debug.commands import Commands
 from c64emu.frontends.debug.driver import Driver, Inbox
-from c64emu.frontends.live.player import printable, report
+from c64emu.frontends.messages import printable, report
 from c64emu.frontends.session import Session
 from c64emu.frontends.stdout import write_out
 from c64emu.inspect.debugger.points import Stop

@@ -1,4 +1,4 @@
-"""The place for a debugger beside the window."""
+"""The hooks by which a debugger, or VICE's monitor, shares the window's loop."""
 
 import time
 from collections.abc import Callable
@@ -7,14 +7,14 @@ from c64emu.errors import C64Error
 
 
 class Companion:
-    """It has a share in each turn of the player's loop, paused or not. This one changes nothing."""
+    """The player calls it in each turn of its loop, paused or not. This base class only runs the machine."""
 
     def turn(self, step: Callable[[], None]) -> None:
         """`step` runs a frame if one is due and the player is not paused."""
         step()
 
     def wait(self, seconds: float) -> None:
-        """Between two turns. It may end early."""
+        """Sleep between two turns, or until there is something to do."""
         time.sleep(seconds)
 
     def handles(self, error: C64Error) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from c64emu.errors import StorageError
 
 
-class Series:
+class NumberedFiles:
     def __init__(self, folder: Path, name: str, suffix: str) -> None:
         self.folder, self.name, self.suffix = folder, name, suffix
 

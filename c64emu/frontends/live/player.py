@@ -1,25 +1,24 @@
 """A session as a person uses it: the commands, and what there is to tell them."""
 
 import math
-import sys
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from c64emu.catalogue import Found
 from c64emu.catalogue.disks import own_disk
-from c64emu.errors import C64Error, C64Warning, Exited, Failed, Halted, InputError, Timeout
+from c64emu.errors import C64Error, Exited, Failed, Halted, InputError, Timeout
 from c64emu.formats.keys import encode_keys
 from c64emu.formats.kinds import identify_file
 from c64emu.frontends.ending import describe, is_soon_idle
 from c64emu.frontends.interrupts import Interrupts
 from c64emu.frontends.live.characters import pasted_keys
 from c64emu.frontends.live.companion import Companion
-from c64emu.frontends.live.files import Series
+from c64emu.frontends.live.files import NumberedFiles
 from c64emu.frontends.live.runner import Runner
 from c64emu.frontends.live.unsaved import UnsavedProgram
+from c64emu.frontends.messages import printable, warnings_to
 from c64emu.frontends.session import Session
 from c64emu.inspect.ending import Ending
 from c64emu.machine.screen import EDITOR_LINE
@@ -76,7 +75,7 @@ class Player:
         self.companion = Companion()
         self.paused = self.ended = False
         self.caption = ""  # shown while it is paused
-        self.still: bytes | None = None  # the picture to show meanwhile, if not the last frame
+        self.paused_picture: bytes | None = None  # to show meanwhile, in place of the last frame
         self.halt: Halted | None = None
         self._notice: Notice | None = None
         self._watch_at = self.runner.clock() if watch else math.inf
@@ -101,9 +100,7 @@ class Player:
     def play(self, take_input: Callable[[], None], show: Callable[[], None]) -> None:
         """Until the person quits or the deadline comes. If the machine is halted then, that is raised."""
         runner = self.runner
-        with Interrupts() as interrupts, warnings.catch_warnings():
-            warnings.simplefilter("always", C64Warning)
-            warnings.showwarning = lambda message, *_, **__: self.complain(str(message))
+        with Interrupts() as interrupts, warnings_to(self.complain):
             runner.start_afresh()
             try:
                 while not (self.ended or interrupts.received):
@@ -217,7 +214,7 @@ class Player:
         self._notice = Notice(text, True, self.runner.clock() + seconds)
 
     def _announce(self, text: str) -> None:
-        """News that must not be missed."""
+        """Tell of something that must not be missed, on stderr too."""
         self.report(text := printable(text))
         self._notice = Notice(text[0].upper() + text[1:], False, self.runner.clock() + TROUBLE_SECONDS)
 
@@ -266,7 +263,7 @@ class Player:
 
     @contextmanager
     def new_start(self) -> Iterator[None]:
-        """Around whatever drops the program in memory."""
+        """Put this around whatever drops the program in memory, so that unsaved work is kept."""
         self._notice = None
         self._leave_program()
         yield
@@ -327,14 +324,14 @@ class Player:
         self.tell(f"Saved {self.unsaved.save()}")
 
     def screenshot(self) -> None:
-        path = Series(Path(), self.session.name or "c64emu", ".png").add(self.c64.screen.save)
+        path = NumberedFiles(Path(), self.session.name or "c64emu", ".png").add(self.c64.screen.save)
         self.tell(f"Saved {path.absolute()}")
 
     @property
-    def _states(self) -> Series:
+    def _states(self) -> NumberedFiles:
         path = self.session.path
         name = own_disk(Found(path, self.session.name)).stem if path else "ready"
-        return Series(data_folder() / "states", name, STATE_SUFFIX)
+        return NumberedFiles(data_folder() / "states", name, STATE_SUFFIX)
 
     def save_state(self) -> None:
         self.tell(f"Saved {self._states.add(self.c64.snapshot().save)}")
@@ -357,14 +354,3 @@ class Player:
 def is_typing_slip(ending: Ending) -> bool:
     """An error in a command that was typed at READY, which is in no file."""
     return bool(ending.error) and ending.line is None
-
-
-def report(text: str) -> None:
-    """On stderr, if that is still there: its terminal may have been closed."""
-    with suppress(OSError):
-        print(f"c64emu: {text}", file=sys.stderr, flush=True)
-
-
-def printable(text: str) -> str:
-    """On one line, and with nothing that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text)

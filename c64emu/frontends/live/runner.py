@@ -81,7 +81,7 @@ class Runner:
             self._run(frames)
             wanted -= frames
             took, now = self.clock() - now, self.clock()
-            may_grow = speed < math.inf or self.warp  # a transfer or a paste ends at any moment
+            may_grow = speed < math.inf or self.warp  # a long step would overrun the end of a transfer or a paste
             if may_grow and took < WARP_STEP_SECONDS:
                 step *= 2
         if self.session.seconds_left:
@@ -89,7 +89,7 @@ class Runner:
                 self._run(1)
 
     def _run(self, frames: int) -> None:
-        """To the end of a frame, or on NTSC of the picture, which comes a few lines later."""
+        """Run to the end of a frame. On NTSC, run to the end of the picture, which comes a few lines later."""
         c64, frame = self.c64, self.c64.model.frame_cycles
         since = (c64.cycles - max(VISIBLE_LINES[c64.model.name].stop * c64.model.line_cycles, frame)) % frame
         c64.run(cycles=int(min(frames * frame - since, self.session.seconds_left * c64.model.hz + 1)))

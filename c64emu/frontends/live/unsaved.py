@@ -8,7 +8,7 @@ from c64emu.errors import InputError, StorageError
 from c64emu.formats.lines import BASIC_START, END_MARK, MEMORY_SIZE, join_lines, split_lines, word
 from c64emu.formats.listing import list_program
 from c64emu.formats.program import Program
-from c64emu.frontends.live.files import Series
+from c64emu.frontends.live.files import NumberedFiles
 from c64emu.frontends.session import Session
 from c64emu.inspect.ending import Ending
 from c64emu.machine import cells
@@ -81,7 +81,7 @@ class UnsavedProgram:
         return path.absolute()
 
     def _write(self, lines: Lines, folder: Path, name: str) -> Path:
-        return Series(folder, name, ".bas").add(lambda path: write_atomically(path, listing_of(lines).encode()))
+        return NumberedFiles(folder, name, ".bas").add(lambda path: write_atomically(path, listing_of(lines).encode()))
 
     def _is_saved(self, lines: Lines) -> bool:
         """Whether it is the program that was started, or is on the disk, and that is not a throw-away one."""

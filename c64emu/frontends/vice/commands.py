@@ -8,7 +8,7 @@ from pathlib import Path
 
 from c64emu.errors import C64Error, C64Warning, Halted, InputError
 from c64emu.formats.kinds import identify_file
-from c64emu.frontends.live.player import printable
+from c64emu.frontends.messages import printable
 from c64emu.frontends.vice.conditions import parse_condition
 from c64emu.frontends.vice.emulator import Emulator, Observer
 from c64emu.frontends.vice.memspace import BANK_NAMES, BANKS, REGISTERS

@@ -6,7 +6,8 @@ from pathlib import Path
 import pygame
 
 from c64emu.errors import InputError
-from c64emu.frontends.live.player import Command, Player, report
+from c64emu.frontends.live.player import Command, Player
+from c64emu.frontends.messages import report
 from c64emu.frontends.session import Session
 from c64emu.frontends.window.help import Help
 from c64emu.frontends.window.joysticks import Joysticks
@@ -76,7 +77,7 @@ class App:
                 self.close_help()
                 self.player.open(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
-                self.view.forget()
+                self.view.invalidate()
             case pygame.JOYDEVICEADDED | pygame.JOYDEVICEREMOVED:
                 self.joysticks.find_pads()
 
@@ -92,7 +93,8 @@ class App:
             "muted" * self.speaker.muted,
         )
         status = Status(player.speed_text, self.session.disk_name, self.c64.drive_light, tuple(filter(None, modes)))
-        self.view.draw(player.title, status, player.notice, self.help, player.still)
+        pixels = player.paused_picture or self.c64.screen.beam_bytes()
+        self.view.draw(player.title, status, player.notice, self.help, pixels)
 
     def click(self, position: tuple[int, int]) -> None:
         if self.help:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import pygame
 
-from c64emu.frontends.live.player import Notice, printable
+from c64emu.frontends.live.player import Notice
+from c64emu.frontends.messages import printable
 from c64emu.frontends.window import style
 from c64emu.frontends.window.help import Help
 from c64emu.machine.picture import PALETTE
@@ -66,9 +67,9 @@ class View:
         self.window.set_icon(icon())
         pygame.display.set_allow_screensaver(True)
         self.full_screen = False
-        self.forget()
+        self.invalidate()
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         """Draw everything next time."""
         self._pixels = b""
         self._frame: object = None
@@ -94,13 +95,13 @@ class View:
         else:
             self.window.set_windowed()
 
-    def draw(self, title: str, status: Status, notice: Notice | None, help: Help | None, still: bytes | None) -> None:
-        surface, pixels = self.window.get_surface(), still or self.screen.beam_bytes()
+    def draw(self, title: str, status: Status, notice: Notice | None, help: Help | None, pixels: bytes) -> None:
+        surface = self.window.get_surface()
         if self.window.title != title:
             self.window.title = title
         frame = surface.size, self.screen.size, pixels[0], notice, help
         if frame != self._frame or ((notice or help) and pixels != self._pixels):
-            self.forget()
+            self.invalidate()
             pygame.mouse.set_visible(bool(help) or not self.full_screen)
         rows = changed_rows(self._pixels, pixels, self.screen.size[0])
         if rows:

@@ -16,7 +16,7 @@ def end_run(*_: object) -> None:
 
 
 class Backwards:
-    """Each search leaves the replica anywhere. `watcher` is on the replica."""
+    """`watcher` is the replica's. A search leaves the replica at no particular moment."""
 
     def __init__(self, past: Past, watcher: Watcher) -> None:
         self._past, self._watcher = past, watcher
@@ -44,8 +44,8 @@ class Backwards:
         if not (points := [point for point in points if point.enabled]):
             return None
         watcher.counts_hits = watcher.stops_at_errors = False
-        follows = any(point.variable for point in points)
-        for end in past.stretches(now, FIRST_STRETCH, self._run_to_statement if follows else bool):
+        watches_variable = any(point.variable for point in points)
+        for end in past.stretches(now, FIRST_STRETCH, self._run_to_statement if watches_variable else bool):
             if gives_up():
                 return Stop("pause", end, in_code=False, message="The search was given up here")
             watcher.start(points, stops.extend)
@@ -64,7 +64,7 @@ class Backwards:
         return stop._replace(time=step.time if step else self._past.history.start)
 
     def _run_to_statement(self, end: int) -> None:
-        """In mid-statement, a variable may be half written."""
+        """Replay to the start of a statement, since a variable may be half written in the middle of one."""
         self._watcher.start([], end_run)
         try:
             self._watcher.step(Step.INTO)

@@ -40,7 +40,7 @@ class Debugger:
         self.expressions = Expressions(self._engine)
         self.points = PointList(self.expressions, lambda: self.guest, lambda: self._watcher.watch(list(self.points)))
         self._stops_at_errors = True
-        self.wants_attention: Callable[[], bool] = bool  # the front end does, so `driving` ends for a moment
+        self.wants_attention: Callable[[], bool] = bool  # true while the front end has requests to answer
         self.interrupted = False  # any thread may set it, for a pause
         self._engine.is_held = True
         self.stop = self._present = self._stop_here("entry")
@@ -79,10 +79,10 @@ class Debugger:
     # Forwards
 
     def enter(self, is_starting: bool = True) -> None:
-        """After RUN or SYS, set out for the first statement or instruction. The history will begin there."""
+        """After RUN or SYS, run to the first statement or instruction. The history will begin there."""
         self._has_ended = False
         self._leave_past()
-        self._set_out("entry")
+        self._start_running("entry")
         if is_starting:
             self._watcher.step(Step.INTO, enters_code=True)
         else:
@@ -92,11 +92,11 @@ class Debugger:
         self._stops_at_errors = self._watcher.stops_at_errors = wanted
 
     def resume(self, step: Step | None = None, by_instruction: bool = False) -> None:
-        """Go on to the next stop, or for a step. That is over instructions if the machine has stopped in code."""
+        """Run to the next stop, or take a step. In machine code, a step is one instruction."""
         in_code = self.stop.in_code or by_instruction
         if step is Step.OUT and not in_code and not gosub_depth(self.guest):
             raise InputError("the program is in no subroutine")
-        self._set_out()
+        self._start_running()
         if step and in_code:
             steps = self.guest.cpu.checkpoints
             {Step.INTO: steps.step_into, Step.OVER: steps.step_over, Step.OUT: steps.step_out}[step]()
@@ -112,12 +112,12 @@ class Debugger:
         else:
             self.stop_now("pause")
 
-    def stop_now(self, reason: Reason, message: str = "") -> None:
-        self._arrive(self._stop_here(reason, message))
+    def stop_now(self, reason: Reason, message: str = "", status: int = 0) -> None:
+        self._stop_at(self._stop_here(reason, message)._replace(status=status))
 
     @contextmanager
     def driving(self) -> Iterator[None]:
-        """Around a run of the real machine, which a stop ends. Outside, the machine is recorded but not stopped."""
+        """Run the real machine in this block, and a stop ends it. Other runs are recorded, but never stopped."""
         self._is_driving = True
         try:
             yield
@@ -134,14 +134,14 @@ class Debugger:
             if self._has_returned_to_basic():
                 self._watcher.step(Step.INTO)
             else:
-                self._arrive(Stop("step", self.guest._engine.now, in_code=True))
+                self._stop_at(Stop("step", self.guest._engine.now, in_code=True))
 
-    def _set_out(self, stop_as: Reason | None = None) -> None:
+    def _start_running(self, stop_as: Reason | None = None) -> None:
         self._engine.is_held, self.interrupted, self._stop_as, self._pause_at = False, False, stop_as, None
         self.history.catch_up()
-        self._brief(self._watcher)
+        self._configure(self._watcher)
 
-    def _brief(self, watcher: Watcher) -> None:
+    def _configure(self, watcher: Watcher) -> None:
         watcher.labels, watcher.stops_at_errors, watcher.counts_hits = self.labels, self._stops_at_errors, True
         watcher.stops_at_any_ready = not self._has_ended
 
@@ -155,7 +155,7 @@ class Debugger:
             if self.cycles_ago <= 0 or self.guest._engine.bus.halted:
                 self._leave_past()
                 if is_step and self.is_running:
-                    self._arrive(self._present._replace(points=()))
+                    self._stop_at(self._present._replace(points=()))
             elif self.is_running and self.interrupted:
                 self.stop_now("pause")
 
@@ -170,10 +170,10 @@ class Debugger:
             self.history.start_afresh()
         reason = self._stop_as if self._stop_as and stop.reason == "step" else stop.reason
         points = tuple(point for stop in stops for point in stop.points)
-        self._arrive(stop._replace(reason=reason, message="\n".join(lines), points=points))
+        self._stop_at(stop._replace(reason=reason, message="\n".join(lines), points=points))
         end_run()
 
-    def _arrive(self, stop: Stop) -> None:
+    def _stop_at(self, stop: Stop) -> None:
         self._engine.is_held, self.stop, self._stop_as, self._pause_at = True, stop, None, None
         self._has_ended |= stop.reason == "end" and self.guest is self._real
         self._watcher.step(None)
@@ -203,7 +203,7 @@ class Debugger:
         return place is not None and TOKENS["SYS"] in statement_bytes(bytes(engine.memory[start : start + 0x100]))
 
     def _has_returned_to_basic(self) -> bool:
-        """From the program's own code, so that the step goes on to the next statement."""
+        """Whether the program's own machine code has just returned, so that a step goes on to the next statement."""
         engine, bus = self.guest._engine, self.guest._engine.bus
         is_return = INSTRUCTIONS[bus.opcode].name == "rts" and not places.is_system_code(engine, bus.source)
         return is_return and places.is_system_code(engine, bus.pc) and not bus.in_handler
@@ -212,7 +212,7 @@ class Debugger:
         if self._program is not self._engine.program:
             self._program = self._engine.program
             self.points.find_again()
-        self._real_watcher.look_again()
+        self._real_watcher.accept_changes()
 
     # Backwards
 
@@ -223,15 +223,15 @@ class Debugger:
     @cached_property
     def _past_watcher(self) -> Watcher:
         watcher = Watcher(self._past.replica, self.expressions.holds)
-        self._past.on_change = watcher.look_again
+        self._past.on_change = watcher.accept_changes
         return watcher
 
     def step_back(self, by_instruction: bool = False) -> None:
-        """To the start of the last statement or, in code, instruction."""
+        """Go back to the start of the last statement or, in machine code, of the last instruction."""
         self._go_back(lambda backwards, now: backwards.step(now, self.stop.in_code or by_instruction))
 
     def run_back(self, only: DebugPoint | None = None) -> bool:
-        """To the last breakpoint, or to just before the last thing that a watchpoint saw. Gives whether there is one.
+        """Go back to the last breakpoint, or to just before the last hit of a watchpoint. Gives whether there is one.
 
         If there is none, it goes to the start of the history, unless `only` one point was to be looked for.
         """
@@ -244,16 +244,16 @@ class Debugger:
             self._present = self.stop
         now, watcher, self.interrupted = self.guest._engine.now, self._past_watcher, False
         watcher.close()
-        self._brief(watcher)
+        self._configure(watcher)
         found = find(Backwards(self._past, watcher), now)
         self._past.go_to(found.time if found else now if stays else self.history.start)
         self.guest, self._watcher = self._past.replica, watcher
-        self._brief(watcher)
+        self._configure(watcher)
         watcher.start(list(self.points), self._on_stop)
         if self.cycles_ago <= 0:
             self._leave_past()
         if found:
-            self._arrive(found)
+            self._stop_at(found)
         elif not stays:
             self.stop_now("history", "This is the start of the recorded history")
         return bool(found)
@@ -263,12 +263,12 @@ class Debugger:
             self._watcher.close()
             self.guest, self._watcher = self._real, self._real_watcher
             self._watcher.watch(list(self.points))
-            self._brief(self._watcher)
+            self._configure(self._watcher)
 
     def go_to_present(self) -> None:
         if self.guest is not self._real:
             self._leave_past()
-            self._arrive(self._present._replace(points=()))
+            self._stop_at(self._present._replace(points=()))
 
     # Changes
 
@@ -284,7 +284,7 @@ class Debugger:
         if self.guest is not self._real:
             self._make_past_present()
         self.history.note_change()
-        self._real_watcher.look_again()
+        self._real_watcher.accept_changes()
 
     def _has_stored_since(self) -> bool:
         then, now = self.guest._engine, self._engine

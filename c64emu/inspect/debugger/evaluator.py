@@ -18,10 +18,10 @@ from c64emu.inspect.variables import string_text
 from c64emu.machine.cells import INPUT_PAGE
 from c64emu.machine.engine import Engine
 
-WAY_OUT = 0x02A7  # spare RAM with a breakpoint, where each call ends, and READY after an error
+RETURN_ADDRESS = 0x02A7  # spare RAM with a breakpoint, where each call ends, and READY after an error
 # Entry points and cells that every ROM set has.
 EVALUATE, TAKE_STRING, PACK_NUMBER, FORMAT_NUMBER = 0xAD9E, 0xB6A3, 0xBBD4, 0xBDDD
-DEFAULT_HANDLERS = {ERROR_VECTOR: 0xE38B, READY_VECTOR: WAY_OUT}
+DEFAULT_HANDLERS = {ERROR_VECTOR: 0xE38B, READY_VECTOR: RETURN_ADDRESS}
 VALUE_IS_STRING, NO_SUBSCRIPTS, CHANNEL, NEXT_DESCRIPTOR = 0x0D, 0x10, 0x13, 0x16
 FIRST_DESCRIPTOR = 0x19
 ALL_ROMS = 0x2F, 0x37  # in the CPU's port
@@ -56,7 +56,7 @@ class Evaluator:
     def __init__(self, original: Engine) -> None:
         self._replica = Replica(original)
         self._engine = self._replica._engine
-        self._replica.cpu.traps.set(self, [(range(WAY_OUT, WAY_OUT + 1), TRAP_BREAK)])
+        self._replica.cpu.traps.set(self, [(range(RETURN_ADDRESS, RETURN_ADDRESS + 1), TRAP_BREAK)])
         self._tokenised: dict[tuple[str, bool], bytes] = {}
 
     def evaluate(self, guest: Guest, text: str) -> Value:
@@ -102,7 +102,7 @@ class Evaluator:
         return self._tokenised[text, lower_case]
 
     def _copy(self, original: Engine, for_a_call: bool = True) -> None:
-        """BASIC may be in the middle of anything, so what it has under way is cleared."""
+        """Copy the machine. BASIC may be in the middle of anything, so for a call its temporary state is cleared."""
         engine, bus, memory = self._engine, self._engine.bus, self._engine.memory
         self._replica.become(replica_state(original) | {"drive": {}})
         if computer := original.peripherals.computer:
@@ -118,7 +118,7 @@ class Evaluator:
 
     def _call(self, routine: int, text: str) -> None:
         engine, bus = self._engine, self._engine.bus
-        engine.set_word(STACK + EMPTY_STACK - 1, WAY_OUT - 1)
+        engine.set_word(STACK + EMPTY_STACK - 1, RETURN_ADDRESS - 1)
         bus.s, bus.pc = EMPTY_STACK - 2, bus.pass_guard(routine) if bus.guard.detours[routine] else routine
         printed = engine.printed_total
         if not self._run():

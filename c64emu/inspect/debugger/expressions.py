@@ -1,6 +1,7 @@
 """Whatever the author types as a value, in BASIC or about machine code.
 
-Where the machine has stopped tells which. A leading `?` makes it BASIC, and `==`, `$c000` or `.label` machine code.
+An expression is in the language of the place where the machine has stopped. But a leading `?` makes it BASIC, and
+`==`, `$c000` or `.label` makes it one about machine code.
 """
 
 import re
@@ -69,7 +70,7 @@ class Expressions:
         return name if name.endswith("()") and name in guest.basic.variables.entries() else None
 
     def assignment(self, guest: Guest, target: str, text: str, in_code: bool) -> Callable[[], None]:
-        """What sets a variable, a register, a flag or `peek(address)`. Nothing has changed until it is called."""
+        """Check an assignment to a variable, a register, a flag or `peek(address)`. Calling the result makes it."""
         name, cpu = target.strip().lower(), guest.cpu
         if byte := _BYTE.fullmatch(target):
             address, number = self.whole_number(guest, byte[1], in_code), self.whole_number(guest, text, in_code, 256)

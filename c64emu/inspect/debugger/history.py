@@ -26,7 +26,7 @@ TIME = attrgetter("time")
 
 
 class History:
-    """It records from when it is made until `close`. `on_change` is called when the host has changed the machine."""
+    """Records from when it is made until `close`. `on_change` is called when the host has changed the machine."""
 
     def __init__(self, engine: Engine, on_change: Callable[[], object] = bool, budget: int = BUDGET) -> None:
         self._engine, self._on_change, self._budget = engine, on_change, budget
@@ -98,7 +98,7 @@ class History:
         engine = self._engine
         if engine.now != self._time_left or engine.program is not self._program:
             self.start_afresh()
-        elif self._ram_left != self._ram or self._outline() != self._outline_left:
+        elif self._ram_left != self._ram or self._host_state() != self._host_state_left:
             self._note_storing()
             self.note_change()
         else:
@@ -109,14 +109,14 @@ class History:
         self._keep_present(follows_change=True)
         self._remember()
 
-    def _outline(self) -> tuple[object, ...]:
-        """What the host may change beside the RAM. Who writes to a chip must call `note_change`."""
+    def _host_state(self) -> tuple[object, ...]:
+        """What the host may change beside the RAM. A write to a chip does not show here, and needs `note_change`."""
         engine, bus, deck = self._engine, self._engine.bus, self._engine.bus.expansion.datasette
         media = engine.peripherals.disks_in_use, engine.cartridge_origin, deck.size, deck.position, deck.playing
         return bus.pc, bus.a, bus.x, bus.y, bus.s, bus.nz, bus.c, media
 
     def _remember(self) -> None:
-        self._ram_left[:], self._time_left, self._outline_left = self._ram, self._engine.now, self._outline()
+        self._ram_left[:], self._time_left, self._host_state_left = self._ram, self._engine.now, self._host_state()
 
     def _note_storing(self) -> bool:
         """Gives whether a disk on the host has changed."""
@@ -139,7 +139,7 @@ class History:
         self._work, self._interval = 0.0, max(REPLAY_SECONDS, (time.process_time() - began) / KEYFRAME_SHARE)
 
     def keep(self, replica: Engine) -> None:
-        """A keyframe from a replay, where they have become sparse."""
+        """Add a keyframe from a replay, if the last one before it is far away."""
         if self.keyframe_for(replica.now).time + SHORTEST_GAP < replica.now < self._time_left:
             self._add(self._packer.pack(replica, follows_change=False))
 
@@ -150,7 +150,7 @@ class History:
             self._thin_out(keyframe)
 
     def _thin_out(self, newest: Keyframe) -> None:
-        """Drop those that leave the shortest gaps. If there are none to spare, the start of the history goes."""
+        """Drop the keyframes that leave the shortest gaps. If none can be spared, the start of the history goes."""
         while self._size > self._budget * 3 // 4 and len(self._keyframes) > 1:
             frames = self._keyframes
             spare = [
@@ -164,7 +164,7 @@ class History:
     # For replays
 
     def keyframe_for(self, moment: int) -> Keyframe:
-        """The last one that is not later, or else the first."""
+        """The last keyframe that is not after the moment, or else the first."""
         return self._keyframes[max(bisect_right(self._keyframes, moment, key=TIME) - 1, 0)]
 
     def next_change(self, after: int, until: int) -> Keyframe | None:
@@ -176,6 +176,6 @@ class History:
             yield CONTROLS[self._controls[at]], self._values[at]
 
     def next_control(self, after: int, otherwise: int) -> int:
-        """When one is next worked."""
+        """The time of the next change to a key, a joystick or another control."""
         at = bisect_right(self._times, after)
         return self._times[at] if at < len(self._times) else otherwise

@@ -15,7 +15,7 @@ Pieces = tuple[bytes, ...]
 
 
 def replica_state(engine: Engine) -> State:
-    """Unlike a snapshot, it has the queued key that is down. It is good only until the machine runs on."""
+    """The state with the typist's key still down, unlike a snapshot's. It is valid only until the machine runs on."""
     state = take_state(engine, as_views=True, output_kept=OUTPUT_KEPT)
     state["bus"]["keyboard"]["typed"] = bytes(engine.bus.keyboard.typed)
     return state
@@ -24,14 +24,12 @@ def replica_state(engine: Engine) -> State:
 @dataclass(slots=True)
 class Keyframe:
     time: int
-    follows_change: (
-        bool  # the host has changed the machine here, so no replay from an earlier keyframe leads to this one
-    )
+    follows_change: bool  # the host changed the machine here, so no replay from an earlier keyframe leads to it
     rest: bytes  # the pickled state, without its memories
     memories: list[Pieces]
 
     def states(self) -> tuple[State, State]:
-        """Of the machine and of its peripherals."""
+        """The states of the machine and of its peripherals."""
         memories = self.memories
 
         class Reader(pickle.Unpickler):

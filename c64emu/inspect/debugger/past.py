@@ -25,7 +25,7 @@ class Past:
         self.on_change: Callable[[], object] = bool  # when the replay has come to a change that the host made
 
     def go_to(self, moment: int) -> None:
-        """To the first instruction that starts then or later. Nothing may be watching the replica."""
+        """Go to the first instruction that starts at the moment or after it. Nothing may be watching the replica."""
         engine, history = self.engine, self.history
         self._restore(history.keyframe_for(moment))
         kept_at, near = time.perf_counter(), moment - RUN_UP
@@ -50,16 +50,16 @@ class Past:
                     self._restore(change)
                     self.on_change()
                 else:
-                    self._work_controls()
+                    self._apply_controls()
 
     def _restore(self, keyframe: Keyframe) -> None:
         machine, peripherals = keyframe.states()
         self.replica.become(machine)
         with warnings.catch_warnings(action="ignore", category=C64Warning):
             self.engine.peripherals.load_state(peripherals)
-        self._work_controls()
+        self._apply_controls()
 
-    def _work_controls(self) -> None:
+    def _apply_controls(self) -> None:
         for control, value in self.history.controls_at(self.engine.now):
             operate(self.engine, control, value)
 
@@ -81,7 +81,7 @@ class Past:
                 length *= GROWTH
 
     def instruction_before(self, moment: int) -> int | None:
-        """When the last one began."""
+        """The time at which the last instruction before the moment began."""
         for end in self.stretches(moment, 16):
             while (began := self.engine.now) < end and not self.engine.bus.halted:
                 self.replay(began + 1)

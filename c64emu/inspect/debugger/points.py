@@ -38,7 +38,8 @@ class DebugPoint(Point):
 class Stop(NamedTuple):
     reason: Reason
     time: int  # in cycles
-    in_code: bool  # whether it is seen as a place in machine code, rather than in BASIC
+    in_code: bool  # whether it is shown as a place in machine code, rather than in BASIC
     message: str = ""
     points: tuple[DebugPoint, ...] = ()
     written_at: int = 0  # for a watchpoint: when the instruction that it saw had ended
+    status: int = 0  # at the end: the exit status that `c64emu run` would give

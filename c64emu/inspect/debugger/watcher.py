@@ -23,7 +23,7 @@ from c64emu.inspect.debugger import places
 from c64emu.inspect.debugger.guest import Guest
 from c64emu.inspect.debugger.points import DebugPoint, Reason, Stop
 from c64emu.inspect.debugger.values import VariableWatch
-from c64emu.inspect.ending import read_ending
+from c64emu.inspect.ending import Ending, read_ending
 from c64emu.inspect.stack import Gosub
 
 ANY_DEPTH = 0x100
@@ -52,8 +52,9 @@ class Watcher:
         self._variables: dict[DebugPoint, VariableWatch] = {}
         self._write: tuple[int, int | None] | None = None  # the time and the statement of a write to a variable
         self._depth: int | None = None  # while stepping: stop at a statement within no more GOSUBs than this
-        self._floor = 0
+        self._floor = 0  # and only where the stack pointer is at least this
         self._enters_code = False
+        self._crash: Ending | None = None  # a BRK on its way to READY, where it leaves no message
         self._monitoring = ExitStack()
 
     def start(self, points: list[DebugPoint], on_stop: Callable[[list[Stop]], object]) -> None:
@@ -61,7 +62,7 @@ class Watcher:
         self._monitoring.close()
         self._monitoring = self.engine.monitor(self._after_run)
         self._variables = {}
-        self._write = None
+        self._write = self._crash = None
         self.watch(points)
 
     def close(self) -> None:
@@ -80,8 +81,8 @@ class Watcher:
         }
         self._set_traps()
 
-    def look_again(self) -> None:
-        """After the host has changed the memory, which is no hit."""
+    def accept_changes(self) -> None:
+        """Take the watched variables as they are now, with no hit, as after the host has changed the memory."""
         if not self._write:
             for watch in self._variables.values():
                 watch.accept_value()
@@ -199,20 +200,22 @@ class Watcher:
             return [*self.changes(), self._hit("breakpoint", met, in_code=False), stepped]
         if vector == ERROR_VECTOR and bus.x < flow.NO_ERROR and in_program and self.stops_at_errors:
             return [self._stop("error"), *self.changes()]
-        if vector == BRK_VECTOR and bus.pc == flow.DEFAULT_BRK_HANDLER and self.stops_at_errors:
-            return [self._stop("error", self.guest.basic.flow.read_crash().message, in_code=True)]
+        if vector == BRK_VECTOR and bus.pc == flow.DEFAULT_BRK_HANDLER:
+            self._crash = self.guest.basic.flow.read_crash()
+            return [self._stop("error", self._crash.message, in_code=True)] if self.stops_at_errors else []
         if vector != READY_VECTOR:
             return []
         stops: list[Stop | None] = [*self.changes()]
-        self.look_again()
+        self.accept_changes()
         is_awaited = in_program or self.stops_at_any_ready or self._depth is not None
-        if is_awaited and (ending := read_ending(engine)) and not engine.memory[KEY_COUNT]:
-            message = " ".join(ending.message.split())
-            stops.append(self._stop("end", f"The program has ended{f' with {message}' * bool(message)}"))
+        crash, self._crash = self._crash, None
+        if is_awaited and (ending := crash or read_ending(engine)) and not engine.memory[KEY_COUNT]:
+            how = " with a BRK" if crash else f" with {' '.join(ending.message.split())}" * bool(ending.message)
+            stops.append(self._stop("end", f"The program has ended{how}")._replace(status=int(ending.is_failure)))
         return stops
 
     def _step_has_ended(self) -> bool:
-        """Within a subroutine, the stack pointer is never higher than where it was first seen there."""
+        """In a subroutine the stack pointer is never higher than at its start, which lets the core pass it by."""
         if self._depth is None or self.engine.bus.s < self._floor:
             return False
         if self._depth == ANY_DEPTH or gosub_depth(self.guest) <= self._depth:
