@@ -41,7 +41,7 @@ _Block = list[_Numbered]
 def _sort_lines(drafts: Iterable[Draft]) -> tuple[list[_Block], list[SourceLine]]:
     """The unbroken runs of numbered lines, and all the other lines but blank ones."""
     blocks: list[_Block] = [[]]
-    others = []
+    others: list[SourceLine] = []
     after_gap = False
     for draft in drafts:
         if not draft.text.strip():
