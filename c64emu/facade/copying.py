@@ -1,29 +1,23 @@
 """Snapshots and copies of the machine."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from c64emu.drive.peripherals import Peripherals
 from c64emu.facade.controls import Controls
 from c64emu.facade.running import PathLike
 from c64emu.machine.engine import Engine
+from c64emu.machine.snapshot import Snapshot
 from c64emu.machine.state import put_state, take_state
-
-if TYPE_CHECKING:
-    from c64emu.machine.snapshot import Snapshot
 
 
 class Copying(Controls):
-    def snapshot(self) -> "Snapshot":
+    def snapshot(self) -> Snapshot:
         """The whole machine and its disks, as they are now. Queued keys are not part of it."""
-        from c64emu.machine.snapshot import Snapshot
-
         engine = self._engine
         return Snapshot(engine.roms, engine.model, take_state(engine), engine.peripherals.save_state())
 
-    def restore(self, snapshot: "Snapshot | PathLike") -> None:
+    def restore(self, snapshot: Snapshot | PathLike) -> None:
         """Go back to a snapshot, or to one in a file. An image on the host keeps what has been saved to it since."""
-        from c64emu.machine.snapshot import Snapshot
-
         engine = self._engine
         if not isinstance(snapshot, Snapshot):
             snapshot = Snapshot.load(snapshot, engine.roms, engine.peripherals.drive_rom)
@@ -40,14 +34,12 @@ class Copying(Controls):
     @classmethod
     def from_snapshot(
         cls,
-        snapshot: "Snapshot | PathLike",
+        snapshot: Snapshot | PathLike,
         roms: PathLike | None = None,
         core: str | None = None,
         drive_rom: PathLike | None = None,
     ) -> Self:
         """A new machine, whose disks are in memory. A file that was saved on other ROMs than ours needs them again."""
-        from c64emu.machine.snapshot import Snapshot
-
         if not isinstance(snapshot, Snapshot):
             snapshot = Snapshot.load(snapshot, roms, drive_rom)
         machine = cls.__new__(cls)

@@ -71,9 +71,7 @@ class Running:
             raise InputError("every() needs an interval above zero")
 
         def steps() -> Steps:
-            interval, due = max(round(seconds * self.model.hz), 1), self.cycles
-            while True:
-                due = due + interval if due <= self.cycles < due + interval else self.cycles + interval
+            for due in self._engine.due_times(seconds):
                 yield Wait(due)
                 action()
 

@@ -7,8 +7,9 @@ from c64emu.errors import DEFAULT_TIMEOUT
 from c64emu.facade.copying import Copying
 from c64emu.facade.idle import Idle, IdleWatch
 from c64emu.machine.polling import KEY_WANTED
+from c64emu.machine.screen import shows
 
-LOOK_SECONDS = 0.05  # how often `wait_for` reads the screen
+POLL_SECONDS = 0.05  # how often a condition is tried
 
 
 class Waiting(Copying):
@@ -34,14 +35,14 @@ class Waiting(Copying):
 
     def wait_for(self, text: str | re.Pattern[str], timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until the screen shows the text or a match of the pattern, in either case."""
-        searched = b""
+        screen, searched = self.screen, None
 
-        def shows() -> bool:
+        def has_appeared() -> bool:
             nonlocal searched
-            before, searched = searched, self.screen.code_bytes
-            return searched != before and text in self.screen
+            before, searched = searched, (screen.code_bytes, screen.lower_case)
+            return searched != before and shows(text, *searched)
 
-        self._poll(shows, timeout, f"{text!r} did not appear in")
+        self._poll(has_appeared, timeout, f"{text!r} did not appear in")
 
     def wait_until(self, condition: Callable[[], object], timeout: float = DEFAULT_TIMEOUT) -> None:
         """Run until `condition()` is true. It is tried 20 times in an emulated second."""
@@ -49,7 +50,7 @@ class Waiting(Copying):
 
     def _poll(self, condition: Callable[[], object], timeout: float, failure: str) -> None:
         engine = self._engine
-        deadline, interval = engine.after(timeout), round(LOOK_SECONDS * self.model.hz)
+        deadline, interval = engine.after(timeout), round(POLL_SECONDS * self.model.hz)
         while not condition():
             if (now := engine.now) >= deadline:
                 raise self._timeout(f"{failure} {timeout:g} emulated seconds")

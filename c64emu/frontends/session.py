@@ -218,7 +218,7 @@ class Session:
         elif options.disk or software.disks:
             disks, title = as_disks(options.disk or software.disks), ""
         elif software.snapshot:
-            from c64emu.machine.snapshot import disks_in_snapshot
+            from c64emu.machine.snapshot_file import disks_in_snapshot
 
             disks = disks_in_snapshot(software.snapshot, options.roms, options.drive_rom)
         else:

@@ -1,5 +1,6 @@
 """Low memory, as every ROM set lays it out. The cells that the core watches are in `core.signals`."""
 
+CPU_PORT = 1
 PROGRAM_START = 0x2B
 VARIABLES_START = 0x2D
 ARRAYS_START = 0x2F
@@ -8,9 +9,14 @@ STRINGS_START = 0x33
 MEMORY_TOP = 0x37
 CONTINUE_POINTER = 0x3D
 DATA_POINTER = 0x41
+STATUS = 0x90
 MESSAGE_MODE = 0x9D  # READY sets bit 7, and RUN clears it
 LOAD_END = 0xAE
+TAPE_BUFFER_POINTER = 0xB2
 DEVICE = 0xBA
+MOTOR_LOCK = 0xC0  # while it is 0, the KERNAL's interrupt starts the motor whenever PLAY is down
+BLOCK_START = 0xC1
+LOAD_START = 0xC3
 CURSOR_HIDDEN = 0xCC
 ROW_POINTER = 0xD1
 CURSOR_COLUMN = 0xD3
@@ -19,5 +25,8 @@ INPUT_PAGE = 0x200  # holds a command in direct mode
 KEY_BUFFER = 0x277
 KEY_BUFFER_SIZE = 0x289
 DECODE_KEY_VECTOR = 0x28F
+KEPT_IRQ_VECTOR = 0x29F  # the tape routines have an interrupt handler of their own, and then put this one back
 IRQ_VECTOR = 0x314
 NMI_VECTOR = 0x318
+STOP_VECTOR = 0x328
+LOAD_VECTOR = 0x330

@@ -2,16 +2,16 @@
 
 import importlib
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from c64emu.core import signals
 from c64emu.drive.peripherals import Peripherals
-from c64emu.errors import Breakpoint, C64Error, Exited, Halted, InputError, Jammed, UnsupportedAddress
+from c64emu.errors import Breakpoint, C64Error, Exited, InputError
 from c64emu.formats.program import Program
 from c64emu.machine.models import Model
-from c64emu.machine.roms import RomSet, refusal
+from c64emu.machine.roms import RomSet
 
 if TYPE_CHECKING:
     from c64emu.core.board import Board
@@ -132,6 +132,13 @@ class Engine:
         """The time that it will be."""
         return self.now + round(min(seconds * self.model.hz, signals.NEVER // 2))
 
+    def due_times(self, seconds: float) -> Iterator[int]:
+        """At this interval, without drift. After a jump in time, or a whole interval missed, they start afresh."""
+        interval, due = max(round(seconds * self.model.hz), 1), self.now
+        while True:
+            due = due + interval if due <= self.now < due + interval else self.now + interval
+            yield due
+
     def word(self, address: int) -> int:
         return self.memory[address] | self.memory[address + 1] << 8
 
@@ -157,34 +164,42 @@ class Engine:
 
     def advance(self, until: int, stop_on: int = 0, done: Callable[[], bool] | None = None) -> int:
         """Run until a time, one of some events, or a task has made `done` true. Gives all the events that happened."""
-        seen = 0
-        now = self.now
+        bus, peripherals, seen, now = self.bus, self.peripherals, 0, self.now
         while True:
             wake, watched = min(until, now + LONGEST_RUN), stop_on
             for task in self.tasks:
-                if task.wait:
-                    wake, watched = min(wake, task.wait.until), watched | task.wait.events
-            if self.peripherals.computer:
-                self.peripherals.computer.before_run()
+                if wait := task.wait:
+                    wake, watched = min(wake, wait.until), watched | wait.events
+            if peripherals.computer:
+                peripherals.computer.before_run()
             if self.recorder:
                 self.recorder.before_run()
-            events: int = self.core.run(self.bus, wake, watched)
+            events: int = self.core.run(bus, wake, watched)
             seen |= events
             now = self.event_times[events] = self.now
-            self.serve()
+            if bus.probe.printed_count:
+                self._collect_output()
+            if bus.serial.request or peripherals.computer:
+                peripherals.serve(bus.serial)
             if self.recorder:
                 self.recorder.after_run(events)
             if self.tasks:
-                for task in tuple(self.tasks):
-                    task.offer(now, events)
-                self.tasks = [task for task in self.tasks if task.wait]
-            self.tell_monitors(events)
-            if self.bus.halted:
-                raise self.halt_error()
+                self._wake_tasks(now, events)
+            if self.monitors:
+                self.tell_monitors(events)
+            if bus.halted:
+                from c64emu.machine.halts import halt_error
+
+                raise halt_error(self)
             if events & signals.EXITED:
-                raise Exited(self.bus.exit_status)
+                raise Exited(bus.exit_status)
             if now >= until or events & stop_on or (done and done()):
                 return seen
+
+    def _wake_tasks(self, now: int, events: int) -> None:
+        for task in tuple(self.tasks):
+            task.offer(now, events)
+        self.tasks = [task for task in self.tasks if task.wait]
 
     def tell_monitors(self, events: int) -> None:
         """All of them, even if one has come to a breakpoint."""
@@ -201,27 +216,9 @@ class Engine:
         times = range(self.after(-seconds), self.now + 1)
         return any(seen & events and time in times for seen, time in self.event_times.items())
 
-    def serve(self) -> None:
+    def _collect_output(self) -> None:
         probe = self.bus.probe
-        if count := probe.printed_count:
-            self.transcript += probe.printed[:count]
-            self.printed_total += count
-            probe.printed_count = 0
-            del self.transcript[:-TRANSCRIPT_LIMIT]
-        if self.bus.serial.request or self.peripherals.computer:
-            self.peripherals.serve(self.bus.serial)
-
-    def _place_of(self, line: int) -> str:
-        """The file and line that it was written in, if the listing in memory is still the one that the host loaded."""
-        program = self.program
-        if not (program and line in program.source):
-            return ""
-        is_loaded = bytes(self.memory[program.address : program.address + len(program.body)]) == program.body
-        return f" ({program.source[line].file}:{program.source[line].line})" if is_loaded else ""
-
-    def halt_error(self) -> Halted:
-        pc, line = self.bus.pc, self.word(signals.CURRENT_LINE)
-        where = f"${pc:04X} ({pc})" + (f" in line {line}{self._place_of(line)}" if line < 0xFF00 else "")
-        if reason := refusal(self.bus, where):
-            return UnsupportedAddress(reason)
-        return Jammed(f"the CPU jammed on opcode ${self.bus.inspect(pc):02X} at {where}; only a reset restarts it")
+        count, probe.printed_count = probe.printed_count, 0
+        self.transcript += probe.printed[:count]
+        self.printed_total += count
+        del self.transcript[:-TRANSCRIPT_LIMIT]

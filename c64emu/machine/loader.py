@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from c64emu.core.signals import CURRENT_KEY, LAST_KEY, NO_KEY, RAM_SIZE
+from c64emu.core.statements import READY_VECTOR
 from c64emu.errors import InputError
 from c64emu.formats.lines import relink, word
 from c64emu.formats.program import Program
@@ -14,7 +15,7 @@ from c64emu.machine.screen import COLUMNS
 DISK_DEVICE = 8
 # A file that loads over the top of the stack or over a vector starts by itself.
 AUTOSTART_CELLS = (0x01F8, 0x0303, 0x0305, 0x0309, 0x0315, 0x0325, 0x0327, 0x0329, 0x032D)
-MAIN_LOOP_VECTOR, MAIN_LOOP = 0x0302, 0xA483
+MAIN_LOOP = 0xA483  # where READY_VECTOR usually leads
 
 
 def load_program(engine: Engine, program: Program) -> None:
@@ -43,7 +44,7 @@ def start_command(program: Program, address: int | None) -> str:
     if address is not None:
         return f"sys{address}"
     if program.is_basic:
-        vector_at = MAIN_LOOP_VECTOR - (program.address - len(program.below))
+        vector_at = READY_VECTOR - (program.address - len(program.below))
         return "" if vector_at >= 0 and word(program.below, vector_at) != MAIN_LOOP else "run"
     loaded = range(program.address, program.address + len(program.body))
     return "" if any(cell in loaded for cell in AUTOSTART_CELLS) else f"sys{program.address}"

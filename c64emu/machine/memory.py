@@ -28,6 +28,12 @@ class Ram:
     def __len__(self) -> int:
         return RAM_SIZE
 
+    def __bytes__(self) -> bytes:
+        return self[:]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self[:])
+
     @overload
     def __getitem__(self, where: SupportsIndex) -> int: ...
     @overload
@@ -44,8 +50,8 @@ class Ram:
             addresses = range(RAM_SIZE)[_one(where).start :][: len(data)]
         if len(addresses) != len(data):
             raise ValueError(f"cannot put {len(data)} bytes at {len(addresses)} addresses")
-        for address, byte in zip(addresses, data, strict=True):
-            self._write(address, byte)
+        if data:
+            self._write(addresses, data)
 
     def _read(self, addresses: range) -> bytes:
         memory = self._engine.memory
@@ -53,8 +59,9 @@ class Ram:
             return bytes(memory[addresses.start : addresses.stop])
         return bytes(map(memory.__getitem__, addresses))
 
-    def _write(self, address: int, value: int) -> None:
-        self._engine.memory[address] = value
+    def _write(self, addresses: range, data: bytes) -> None:
+        stop = addresses.stop if addresses.stop >= 0 else None  # a range that runs down to 0 stops at -1
+        memoryview(self._engine.memory)[addresses.start : stop : addresses.step] = data
 
 
 class Memory(Ram):
@@ -87,9 +94,11 @@ class Memory(Ram):
         finally:
             self._engine.core.refresh(bus)
 
-    def _write(self, address: int, value: int) -> None:
-        self._engine.bus.write_at(address, value, self._engine.now)
-        self._engine.core.run_transfer(self._engine.bus)  # if that has started an REU
+    def _write(self, addresses: range, data: bytes) -> None:
+        engine = self._engine
+        for address, value in zip(addresses, data, strict=True):
+            engine.bus.write_at(address, value, engine.now)
+            engine.core.run_transfer(engine.bus)  # if that has started an REU
 
 
 def _one(where: SupportsIndex) -> range:

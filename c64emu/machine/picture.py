@@ -118,15 +118,14 @@ class Picture:
             raise InputError("film() needs an interval above zero")
 
         def steps() -> Steps:
-            interval, due = max(round(seconds * engine.model.hz), 1), engine.now
             lead = 2 * engine.model.frame_cycles  # the last whole frame lies within two
-            with self.watch() if interval <= lead else ExitStack():
-                while True:
-                    due = due + interval if due <= engine.now < due + interval else engine.now + interval
-                    if interval > lead:
+            has_gaps = seconds * engine.model.hz > lead
+            with ExitStack() if has_gaps else self.watch():
+                for due in engine.due_times(seconds):
+                    if has_gaps:
                         yield Wait(due - lead)
                     with self.watch():
-                        yield Wait(engine.now + lead if interval > lead else due)
+                        yield Wait(engine.now + lead if has_gaps else due)
                         action(self.beam_bytes())
 
         return engine.start(steps())

@@ -1,6 +1,6 @@
 """The state of the cartridge, the REU and the Datasette. A machine that has none of them saves nothing here."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from c64emu.core.expansion.kinds import EPYX_FASTLOAD, NO_CARTRIDGE
 from c64emu.core.signals import ROM_SIZE, ROML_AT, TRAP_BREAK, TRAP_CHIP, TRAP_FETCH, TRAP_READ, default_traps
@@ -38,18 +38,3 @@ def watch_cartridge_rom(bus: "Board") -> None:
         usual = default_traps()
         for place in range(ROML_AT, ROML_AT + ROM_SIZE):
             bus.traps[place] = bus.traps[place] & TRAP_BREAK | usual[place] | wanted
-
-
-def check_memories(parts: dict[str, Any], memories: dict[str, bytes]) -> None:
-    """Raise ValueError unless each has the size that the core will rely on."""
-    from c64emu.formats.crt import contents_size
-
-    cartridge, reu_size = parts["cartridge"], parts["reu"]["size"]
-    sizes = {"cartridge": 0, "reu": reu_size, "datasette": parts["datasette"]["size"]}
-    if cartridge["kind"] != NO_CARTRIDGE or cartridge["lines"] or cartridge["lines_at_reset"]:
-        sizes["cartridge"] = contents_size(cartridge["kind"], cartridge["bank_count"])
-    if reu_size and reu_size / 1024 not in REU_KIB:
-        raise ValueError("its REU has no possible size")
-    for part, size in sizes.items():
-        if not isinstance(memories[part], bytes) or len(memories[part]) != size:
-            raise ValueError(f"its {part} has the wrong size")

@@ -10,12 +10,12 @@ from c64emu.core import signals
 from c64emu.core.signals import FOUND_NO_KEY, READ_HELD_KEY, READ_KEY_BUFFER, READ_MATRIX
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine, Wait
+from c64emu.machine.roms import KERNAL_START
 
 POLL_EVENTS = READ_KEY_BUFFER | READ_HELD_KEY | READ_MATRIX
 KEY_WANTED = FOUND_NO_KEY | READ_HELD_KEY  # a read of the matrix may be only for a joystick
 POLL_GAP_SECONDS = 1.0  # a guest that has not polled a place for so long is taken not to use it
-KERNAL_START = 0xE000
-CPU_PORT, KERNAL_IN = 1, 2
+HIRAM = 2  # the bit of the CPU's port that banks the KERNAL in
 EDITOR_TURN = 20  # cycles: the editor's loop takes 13, and one that calls GETIN over 30
 STALLED_TURN = 100  # the same across a bad line with sprites
 EDITOR_TURNS = 3  # enough for one that the VIC does not stall
@@ -38,7 +38,7 @@ class Polling:
         """Whether no interrupt runs code of the program's own."""
         engine = self.engine
         vectors = cells.IRQ_VECTOR, cells.NMI_VECTOR, cells.DECODE_KEY_VECTOR
-        return bool(engine.bus.inspect(CPU_PORT) & KERNAL_IN) and min(map(engine.word, vectors)) >= KERNAL_START
+        return bool(engine.bus.inspect(cells.CPU_PORT) & HIRAM) and min(map(engine.word, vectors)) >= KERNAL_START
 
     def reads_switches(self) -> bool:
         """Whether it wants to know which keys are down, rather than which were typed. Its own handler may read them."""

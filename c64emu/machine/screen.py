@@ -31,6 +31,8 @@ ROWS, COLUMNS = 25, 40
 CELLS = ROWS * COLUMNS
 EDITOR_LINE = 2 * COLUMNS  # the most that the screen editor reads at a RETURN
 LOW_NYBBLE = bytes(range(16)) * 16
+ANY_CASE_ANY_LINE = int(re.IGNORECASE | re.MULTILINE)
+# They change by themselves, and not the picture.
 PASSING_REGISTERS = (RASTER, LIGHT_PEN_X, LIGHT_PEN_Y, INTERRUPTS, SPRITE_HITS, BACKGROUND_HITS)
 
 
@@ -46,6 +48,21 @@ def as_codes(text: str, lower_case: bool) -> tuple[bytes | None, bytes]:
     glyphs = screen_text(bytes(range(256)), lower_case).lower()
     codes = [glyphs.find(character) for character in text.lower()]
     return None if -1 in codes else bytes(codes), bytes(map(glyphs.index, glyphs))
+
+
+def as_text(codes: bytes, lower_case: bool) -> str:
+    text = screen_text(codes, lower_case)
+    return "\n".join([text[start : start + COLUMNS].rstrip() for start in range(0, CELLS, COLUMNS)])
+
+
+def shows(text: str | re.Pattern[str], codes: bytes, lower_case: bool) -> bool:
+    """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
+    if not isinstance(text, str):
+        return bool(re.search(text.pattern, as_text(codes, lower_case), text.flags | ANY_CASE_ANY_LINE))
+    if "\n" in text:
+        return text.lower() in as_text(codes, lower_case).lower()
+    wanted, folding = as_codes(text, lower_case)
+    return wanted is not None and wanted in codes.translate(folding)
 
 
 class Screen(Picture):
@@ -101,20 +118,13 @@ class Screen(Picture):
     @property
     def text(self) -> str:
         """25 lines, without trailing spaces. Reverse video does not show."""
-        text = screen_text(self.code_bytes, self.lower_case)
-        return "\n".join(text[start : start + COLUMNS].rstrip() for start in range(0, CELLS, COLUMNS))
+        return as_text(self.code_bytes, self.lower_case)
 
     def __str__(self) -> str:
         return self.text
 
     def __contains__(self, text: str | re.Pattern[str]) -> bool:
-        """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
-        if isinstance(text, re.Pattern):
-            return bool(re.search(text.pattern, self.text, text.flags | re.IGNORECASE | re.MULTILINE))
-        if "\n" in text:
-            return text.lower() in self.text.lower()
-        wanted, folding = as_codes(text, self.lower_case)
-        return wanted is not None and wanted in self.code_bytes.translate(folding)
+        return shows(text, self.code_bytes, self.lower_case)
 
     def fingerprint(self) -> tuple[object, ...]:
         """Something that changes when the picture does, but not when the cursor blinks."""

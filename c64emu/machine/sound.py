@@ -68,7 +68,7 @@ class Sound:
         """Join the sound before the block to that after it, when the block restores another state."""
         listening = self._collector is not None
         self._collect()
-        self._deafen()
+        self._stop_listening()
         try:
             yield
         finally:
@@ -90,9 +90,9 @@ class Sound:
 
     def _release(self) -> None:
         if not self._started and not self._recordings:
-            self._deafen()
+            self._stop_listening()
 
-    def _deafen(self) -> None:
+    def _stop_listening(self) -> None:
         if self._collector:
             self._collector.cancel()
             self._collector = None

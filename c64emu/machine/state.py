@@ -1,22 +1,17 @@
 """Takes the core's state out as named, plain values, and puts it back."""
 
-import re
 from typing import Any
 
-from c64emu.core.signals import COLOR_AT, NEVER, RAM_SIZE
+from c64emu.core.signals import COLOR_AT, RAM_SIZE
 from c64emu.machine.engine import TRANSCRIPT_LIMIT, Engine
 from c64emu.machine.plugged import (
     attach_memories,
     attached_memories,
-    check_memories,
     is_anything_plugged,
     watch_cartridge_rom,
 )
 
 State = dict[str, Any]  # numbers, bytes, and more of the same
-ANY = range(-NEVER, NEVER + 1)
-RECENT = 1 << 20  # cycles
-FAR_AHEAD = 1 << 34  # beyond two of a CIA's timers in cascade
 COLOR_RAM = slice(COLOR_AT, COLOR_AT + 1024)
 
 
@@ -91,50 +86,3 @@ def put_state(engine: Engine, state: State) -> None:
     put_expansion(engine, state.get("expansion"))
     engine.transcript = bytearray(state["printed"])
     engine.core.refresh(engine.bus)
-
-
-def check_part(kind: Any, state: State, now: int) -> None:
-    fields = {name: field for name, field in kind.__dataclass_fields__.items() if field.metadata.get("saved", True)}
-    if state.keys() != fields.keys():
-        raise ValueError(f"the fields of its {kind.__name__} are wrong")
-    for name, field in fields.items():
-        value, about = state[name], field.metadata
-        if "part" in about:
-            check_part(about["part"], dict(value), now)
-        elif "length" in about:
-            if not isinstance(value, bytes) or len(value) != memoryview(field.default_factory()).nbytes:
-                raise ValueError(f"its {name} has the wrong size")
-        elif not isinstance(value, field.type | int):
-            raise ValueError(f"its {name} is not a number of the right kind")
-        elif about.get("moment"):
-            earliest, latest = (now - RECENT, now + RECENT) if about["recent"] else (-NEVER, now + FAR_AHEAD)
-            if not earliest <= value <= latest and (about["recent"] or value != NEVER):
-                raise ValueError(f"its {name} does not fit its other times")
-        elif field.type is int and int(value) not in about.get("range", ANY):
-            raise ValueError(f"its {name} is out of range")
-
-
-def check_state(state: State) -> None:
-    """Raise ValueError unless state that comes from a file is fit for the core, which checks nothing."""
-    from c64emu.core.board import Board
-    from c64emu.core.drive.board import DriveBoard
-    from c64emu.core.expansion.ports import Expansion
-
-    bus = dict(state["bus"])
-    check_part(Board, bus, int(bus["cycles"] + bus["clock"]["stolen"]))
-    if bus["vic"]["steady"] and bus["vic"]["review_at"] != NEVER:  # a deadline that nothing would ever move on
-        raise ValueError("its VIC's review_at does not fit its other times")
-    if drive := state.get("drive"):
-        check_part(DriveBoard, dict(drive), int(drive["cycles"]))
-        if not 0 <= bus["cycles"] + bus["clock"]["stolen"] - drive["met_at"] <= RECENT:
-            raise ValueError("its drive's time does not fit its other times")
-    if [len(memoryview(state[name])) for name in ("ram", "colors")] != [RAM_SIZE, COLOR_RAM.stop - COLOR_RAM.start]:
-        raise ValueError("its memory has the wrong size")
-    if plugged := state.get("expansion"):
-        check_part(Expansion, dict(plugged["parts"]), int(bus["cycles"] + bus["clock"]["stolen"]))
-        check_memories(plugged["parts"], plugged["memories"])
-        name, digest = plugged["origin"]
-        if not isinstance(name, str) or not re.fullmatch("([0-9a-f]{64})?", digest):
-            raise ValueError("its cartridge's name is damaged")
-    if not isinstance(state["printed"], bytes):
-        raise ValueError("its transcript is not bytes")

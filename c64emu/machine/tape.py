@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from c64emu.core.signals import KEY_COUNT, NEVER, RAM_SIZE, STACK, TRAP_VECTOR, VECTOR_TAKEN
+from c64emu.core.statements import READY_VECTOR
 from c64emu.errors import InputError, Timeout
 from c64emu.formats.keys import encode_keys
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine
-from c64emu.machine.loader import MAIN_LOOP_VECTOR
+from c64emu.machine.roms import KERNAL_START
 from c64emu.machine.state import put_part, replug, take_part
 
 if TYPE_CHECKING:
@@ -21,18 +22,6 @@ TAPE_DEVICE = 1
 MOTOR_PIN = 0x20
 SCREEN_START = 0x0400  # a file that loads below this is out to take the machine over
 LOAD_SECONDS = 2  # for BASIC to read a command and come to the KERNAL's LOAD
-
-# The KERNAL's cells.
-STATUS = 0x90
-BUFFER_POINTER = 0xB2
-MOTOR_LOCK = 0xC0  # while it is 0, the KERNAL's interrupt starts the motor whenever PLAY is down
-BLOCK_START = 0xC1
-LOAD_START = 0xC3
-KEPT_IRQ_VECTOR = 0x029F  # the tape routines have an interrupt handler of their own, and then put this one back
-IRQ_VECTOR = 0x0314
-STOP_VECTOR = 0x0328
-LOAD_VECTOR = 0x0330
-KERNAL_START = 0xE000
 
 
 def starts_itself(file: "TapeFile") -> bool:
@@ -81,8 +70,8 @@ class Tape:
         if not self:
             raise InputError("there is no tape in the Datasette")
         engine = self._engine
-        if engine.memory[cells.CURSOR_HIDDEN] == 0 and engine.bus.inspect(1) & MOTOR_PIN:
-            engine.memory[MOTOR_LOCK] = 1
+        if engine.memory[cells.CURSOR_HIDDEN] == 0 and engine.bus.inspect(cells.CPU_PORT) & MOTOR_PIN:
+            engine.memory[cells.MOTOR_LOCK] = 1
         self._deck.playing = True
         replug(engine)
 
@@ -112,12 +101,12 @@ class Tape:
     def note_loaded(self, file: "TapeFile") -> None:
         """Leave the tape, its buffer and the KERNAL's cells as a LOAD of this file does."""
         engine = self._engine
-        buffer = engine.word(BUFFER_POINTER)
+        buffer = engine.word(cells.TAPE_BUFFER_POINTER)
         header = file.header[: RAM_SIZE - buffer]
         engine.memory[buffer : buffer + len(header)] = header
-        engine.memory[cells.DEVICE], engine.memory[STATUS], engine.memory[MOTOR_LOCK] = TAPE_DEVICE, 0, 1
-        engine.set_word(BLOCK_START, file.address)
-        engine.set_word(LOAD_START, file.address)
+        engine.memory[cells.DEVICE], engine.memory[cells.STATUS], engine.memory[cells.MOTOR_LOCK] = TAPE_DEVICE, 0, 1
+        engine.set_word(cells.BLOCK_START, file.address)
+        engine.set_word(cells.LOAD_START, file.address)
         self._wind(file.end)
 
     def load_over_system(self, file: "TapeFile", command: str) -> None:
@@ -127,26 +116,26 @@ class Tape:
         """
         engine, data = self._engine, file.data or b""
         self._buffer_keys("load\n")
-        if not self._run_to_vector(LOAD_VECTOR):
+        if not self._run_to_vector(cells.LOAD_VECTOR):
             raise Timeout("a tape can be started only from READY; reset the machine first")
-        main_loop, printed = engine.word(MAIN_LOOP_VECTOR), engine.printed_total
+        main_loop, printed = engine.word(READY_VECTOR), engine.printed_total
         self._buffer_keys(command and f"{command}\n")
         self.note_loaded(file)
-        stop, irq, end = engine.word(STOP_VECTOR), engine.word(IRQ_VECTOR), file.address + len(data)
+        stop, irq, end = engine.word(cells.STOP_VECTOR), engine.word(cells.IRQ_VECTOR), file.address + len(data)
         engine.set_word(cells.LOAD_END, end)
-        engine.set_word(KEPT_IRQ_VECTOR, irq)
+        engine.set_word(cells.KEPT_IRQ_VECTOR, irq)
         engine.memory[file.address : end] = data
-        if engine.word(IRQ_VECTOR) == irq or engine.word(IRQ_VECTOR) >= KERNAL_START:
-            engine.set_word(IRQ_VECTOR, engine.word(KEPT_IRQ_VECTOR))
-        engine.memory[KEPT_IRQ_VECTOR + 1] = 0
+        if engine.word(cells.IRQ_VECTOR) == irq or engine.word(cells.IRQ_VECTOR) >= KERNAL_START:
+            engine.set_word(cells.IRQ_VECTOR, engine.word(cells.KEPT_IRQ_VECTOR))
+        engine.memory[cells.KEPT_IRQ_VECTOR + 1] = 0
         bus = engine.bus
         bus.x, bus.y, bus.c = end & 0xFF, end >> 8 & 0xFF, 0
-        if engine.word(STOP_VECTOR) != stop:  # the KERNAL asks it all the while
-            bus.pc = engine.word(STOP_VECTOR)
+        if engine.word(cells.STOP_VECTOR) != stop:  # the KERNAL asks it all the while
+            bus.pc = engine.word(cells.STOP_VECTOR)
         else:
             low, high = (engine.memory[STACK + (bus.s + depth) % 256] for depth in (1, 2))
             bus.pc, bus.s = ((low | high << 8) + 1) % RAM_SIZE, (bus.s + 2) % 256
-        if engine.word(MAIN_LOOP_VECTOR) != main_loop and self._run_to_vector(MAIN_LOOP_VECTOR):
+        if engine.word(READY_VECTOR) != main_loop and self._run_to_vector(READY_VECTOR):
             del engine.transcript[len(engine.transcript) - (engine.printed_total - printed) :]  # that READY is no end
 
     def _run_to_vector(self, vector: int) -> bool:

@@ -81,6 +81,14 @@ def test_memory_and_ram():
         c64.ram[65534] = b"abc"
 
 
+@pytest.mark.parametrize("where", [slice(5, 9), slice(9, 2, -2), slice(3, None, -1), slice(-3, None), slice(9, 5)])
+def test_ram_takes_slices_as_a_bytearray_does(where):
+    ram = C64().ram
+    model = bytearray(bytes(ram))
+    ram[where] = model[where] = bytes(range(1, len(model[where]) + 1))
+    assert bytes(ram) == bytes(list(ram)) == model
+
+
 def test_looking_at_memory_changes_nothing():
     listing = '10 open 1,8,2,"a,s,w":for i=1 to 30:print#1,i:print rnd(0):next:close 1'
     watched, alone = started(listing), started(listing)

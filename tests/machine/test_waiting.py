@@ -137,6 +137,14 @@ def test_wait_for_finds_text_in_either_case_and_across_rows():
     assert c64.ram[251] == 7
 
 
+def test_wait_for_sees_text_that_a_change_of_character_set_brings():
+    c64 = C64()
+    c64.load(text='10 print "HELLO":for t=1 to 999:next:poke 53272,23\n20 goto 20')
+    c64.type("run\n")
+    c64.wait_for("hello", timeout=5)
+    assert c64.screen.lower_case
+
+
 def test_a_timeout_shows_the_screen():
     with pytest.raises(Timeout, match=r"(?s)'goodbye' did not appear in 2 emulated seconds.*HELLO"):
         started('10 print "hello"').wait_for("goodbye", timeout=2)
