@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from c64emu import __version__
 from c64emu.cli.reporting import reporting
 
 COMMANDS = {
@@ -62,7 +63,7 @@ def release_collector() -> None:
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="c64emu")
+@click.version_option(__version__)
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """A Commodore 64 that needs no Commodore ROMs.

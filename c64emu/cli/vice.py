@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 import click
 
+from c64emu import __version__
 from c64emu.cli import release_collector
 from c64emu.cli.options import OutputFile, keep_apart
 from c64emu.cli.reporting import reporting
@@ -87,9 +88,7 @@ def main() -> None:
     if arguments[:1] in (["-help"], ["--help"], ["-h"], ["-?"]):
         click.echo(HELP)
     elif arguments[:1] in (["-version"], ["--version"]):
-        from importlib.metadata import version
-
-        click.echo(f"c64emu-vice, version {version('c64emu')}")
+        click.echo(f"c64emu-vice, version {__version__}")
     else:
         with reporting(BAD_INPUT), shell_statuses():
             sys.exit(run(parse_flags(arguments)))

@@ -2,13 +2,13 @@
 
 import os
 from functools import cache
-from importlib.metadata import version
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
+from c64emu import __version__
 from c64emu.errors import InputError
 from c64emu.formats.draft import Span
 from c64emu.formats.source.signs import INCLUDE
@@ -36,7 +36,7 @@ _AtPosition = (
 
 class Server(LanguageServer):
     def __init__(self, ignore: list[str], dialect: str | None) -> None:
-        super().__init__("c64emu", version("c64emu"), text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        super().__init__("c64emu", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.projects = Projects()
         self.projects.dialect = dialect
         self.is_behind = False  # the editor has yet to get the findings for the latest text
