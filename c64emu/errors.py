@@ -3,6 +3,11 @@
 DEFAULT_TIMEOUT = 600.0  # emulated seconds, after which a wait raises Timeout
 
 
+def first_few(items: list[str], most: int = 8) -> str:
+    """A list for a message, which stays short however many there are."""
+    return ", ".join(items[:most]) + ", ..." * (len(items) > most)
+
+
 class C64Error(Exception):
     """The base of them all."""
 

@@ -13,10 +13,10 @@ from c64emu.cli.wildcards import expand_wildcards
 from c64emu.errors import InputError, StorageError
 from c64emu.formats.containers import pc64_type
 from c64emu.frontends.stdout import write_out
+from c64emu.media.browsing import disks_to_read
 from c64emu.media.convert import FILE_TYPES, name_for_disk, read_for_disk
 from c64emu.media.disk import Disk, File
 from c64emu.media.own import own_disks
-from c64emu.media.tape import disks_to_read
 
 image_argument = click.argument("image", callback=lambda _context, _parameter, name: find_disk(name))
 

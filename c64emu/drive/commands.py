@@ -10,14 +10,14 @@ from c64emu.drive.unit import Start, Unit
 from c64emu.media import status
 from c64emu.media.directory import Entry, Kind, has_wildcard
 from c64emu.media.geometry import BLOCK_SIZE, Address
-from c64emu.media.image import NO_ERROR
+from c64emu.media.image import NO_DISK, NO_ERROR, NO_HEADER
 from c64emu.media.relative import RECORD_LENGTHS, store_file
 from c64emu.media.status import DosError
 from c64emu.media.volume import Volume
 
 # What the disk controller can be asked to do. A job's cell is replaced by its result: 1, or the status less 18.
 _JOB_READ, _JOB_WRITE, _JOB_JUMP = 0x80, 0x90, 0xD0  # from there up, they run code
-_JOB_RESULTS = {status.ILLEGAL_BLOCK: 2, status.DRIVE_NOT_READY: 15, status.DOS_VERSION: 8}
+_JOB_RESULTS = {status.ILLEGAL_BLOCK: NO_HEADER, status.DRIVE_NOT_READY: NO_DISK, status.DOS_VERSION: 8}
 
 
 def execute(drive: Unit, message: bytes) -> None:

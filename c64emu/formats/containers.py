@@ -4,16 +4,16 @@ import re
 import warnings
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from c64emu.errors import C64Warning, InputError
+from c64emu.errors import C64Warning, InputError, first_few
 from c64emu.formats.escapes import spell
 from c64emu.formats.kinds import identify
-from c64emu.formats.lines import END_MARK, MEMORY_SIZE, split_lines, word
 from c64emu.formats.patterns import regex
 
 if TYPE_CHECKING:
+    from c64emu.formats.t64 import ArchivedFile
     from c64emu.formats.tap import TapeFile
 
 TAPE_KINDS = ("t64", "tap")
@@ -21,11 +21,6 @@ _P00_MARK = b"C64File\0"
 _P00_NAME, _P00_RECORD_LENGTH, PC64_HEADER = slice(8, 24), 25, 26
 _PC64_SUFFIX = regex(r"\.([psur])\d\d\Z", re.IGNORECASE)  # the letter is the file's type
 _PC64_TYPES = {"p": "prg", "s": "seq", "u": "usr", "r": "rel"}
-_T64_HEADER = 64
-_T64_ENTRY = 32
-_NAMES_SHOWN = 8
-_T64_BAD_END = 0xC3C6  # one converter wrote this end address for every file
-_XMODEM_BLOCK = 128
 
 
 class Wrapped(NamedTuple):
@@ -37,15 +32,7 @@ class Wrapped(NamedTuple):
     record_length: int | None = None  # of a REL file
 
 
-class _TapeFile(NamedTuple):
-    offset: int
-    limit: int  # the offset of whatever follows it in the archive
-    start: int
-    end: int
-    label: bytes
-
-
-_File = TypeVar("_File", _TapeFile, "TapeFile")
+_File = TypeVar("_File", "ArchivedFile", "TapeFile")
 
 
 def has_wrapper_suffix(name: str) -> bool:
@@ -53,23 +40,28 @@ def has_wrapper_suffix(name: str) -> bool:
 
 
 def holds_several(data: bytes) -> bool:
+    """Whether it is a tape with more than one file."""
+    from c64emu.formats import t64, tap
+
     kind = identify(data)
-    return kind is not None and kind.name in TAPE_KINDS and len(list(islice(files_on_tape(data, ""), 2))) > 1
+    if kind and kind.name == "tap":
+        return len(list(islice(tap.standard_files(tap.read_pulses(data, "the tape")), 2))) > 1
+    return kind is not None and kind.name == "t64" and len(t64.directory(data)) > 1
 
 
 def files_on_tape(data: bytes, name: str) -> Iterator[Wrapped]:
     """Those of a .t64, or the standard files of a .tap. One that cannot be read is left out, with a warning."""
+    from c64emu.formats import t64, tap
+
     kind = identify(data)
     if kind and kind.name == "t64":
-        yield from (_from_archive(data, name, file) for file in _tape_files(data))
+        yield from (Wrapped(t64.read_prg(data, name, file), file.label) for file in t64.directory(data))
         return
-    from c64emu.formats.tap import read_pulses, standard_files
-
-    for file in standard_files(read_pulses(data, name or "the tape")):
-        if file.data is not None:
-            yield wrap_recorded(file)
-        elif name:
+    for file in tap.standard_files(tap.read_pulses(data, name)):
+        if file.data is None:
             warnings.warn(_unreadable(file, name), C64Warning, stacklevel=2)
+        else:
+            yield wrap_recorded(file)
 
 
 def wrap_recorded(file: "TapeFile") -> Wrapped:
@@ -106,7 +98,7 @@ def open_wrapper(data: bytes, name: str, member: str | None = None) -> Wrapped |
     """
     kind = identify(data)
     if kind and kind.name == "t64":
-        return _from_archive(data, name, _pick(_tape_files(data), name, member))
+        return _archived_program(data, name, member)
     if kind and kind.name == "tap":
         from c64emu.formats.tap import read_pulses
 
@@ -144,69 +136,29 @@ def read_pc64(data: bytes, name: str) -> Wrapped:
     return Wrapped(data[PC64_HEADER:], label, file_type, record_length if file_type == "rel" else None)
 
 
-def _tape_files(data: bytes) -> list[_TapeFile]:
-    """The directory. Its count of used entries is often wrong, so every entry is looked at."""
-    entries = []
-    directory_end = len(data)
-    for slot in range(max(word(data, 34), 1)):
-        at = _T64_HEADER + slot * _T64_ENTRY
-        if at + _T64_ENTRY > directory_end:
-            break
-        offset = int.from_bytes(data[at + 8 : at + 12], "little")
-        if at + _T64_ENTRY <= offset < len(data):
-            entries.append((offset, data[at : at + _T64_ENTRY]))
-            if data[at] == 1:
-                directory_end = min(directory_end, offset)
-    # The bytes of an entry that has been freed, or that is not a file, still end the file before them.
-    limits = dict(pairwise(sorted({offset for offset, _ in entries} | {len(data)})))
-    return [
-        _TapeFile(offset, limits[offset], word(entry, 2), word(entry, 4), entry[16:].rstrip(b" \xa0\0"))
-        for offset, entry in entries
-        if entry[0] == 1
-    ]
+def _archived_program(data: bytes, name: str, member: str | None) -> Wrapped:
+    """The first in a .t64, or the one called `member`."""
+    from c64emu.formats import t64
 
-
-def _pick(files: list[_TapeFile], name: str, member: str | None) -> _TapeFile:
-    if not files:
+    if not (files := t64.directory(data)):
         raise InputError(f"{name} is a tape archive with no program in it; it is empty or cut short")
-    if member is None:
-        if len(files) > 1:
-            message = (
-                f"{name} holds {len(files)} files ({_names(files)}); took the first. For another, give its name too"
-            )
-            warnings.warn(message, C64Warning, stacklevel=2)
-        return files[0]
-    return _named(files, name, member)
+    if member is None and len(files) > 1:
+        message = f"{name} holds {len(files)} files ({_names(files)}); took the first. For another, give its name too"
+        warnings.warn(message, C64Warning, stacklevel=2)
+    file = files[0] if member is None else _named(files, name, member)
+    return Wrapped(t64.read_prg(data, name, file), file.label)
 
 
 def _names(files: list[_File]) -> str:
-    return ", ".join(f'"{spell(file.label)}"' for file in files[:_NAMES_SHOWN]) + ", ..." * (len(files) > _NAMES_SHOWN)
+    return first_few([f'"{spell(file.label)}"' for file in files])
+
+
+def name_matches(name: str, pattern: str) -> bool:
+    """In any case, with * and ? as the only wildcards."""
+    return fnmatchcase(name.lower(), pattern.lower().replace("[", "[[]"))
 
 
 def _named(files: list[_File], name: str, member: str) -> _File:
-    pattern = member.lower().replace("[", "[[]")
-    if matches := [file for file in files if fnmatchcase(spell(file.label).lower(), pattern)]:
+    if matches := [file for file in files if name_matches(spell(file.label), member)]:
         return min(matches, key=lambda file: spell(file.label) != member)
     raise InputError(f"{name} has no file {member!r}; it has {_names(files)}")
-
-
-def _from_archive(data: bytes, name: str, file: _TapeFile) -> Wrapped:
-    """End addresses are often wrong, so a file runs to the next one unless there is good reason to stop sooner."""
-    body = data[file.offset : file.limit]
-    if file.start < file.end != _T64_BAD_END:
-        length = file.end - file.start
-        if len(body) < length:
-            warnings.warn(f"{name} is shorter than its directory says; it may be cut short", C64Warning, stacklevel=2)
-        elif (
-            _is_whole_basic(body[:length], file.start)
-            or file.start + len(body) > MEMORY_SIZE
-            or (file.limit % _XMODEM_BLOCK == 0 and set(body[length:]) in ({0}, {0x1A}))  # filled up to a block
-        ):
-            body = body[:length]
-    return Wrapped(file.start.to_bytes(2, "little") + body, file.label)
-
-
-def _is_whole_basic(body: bytes, address: int) -> bool:
-    """Whether it is a BASIC program whose end mark is its last bytes."""
-    ends = [line.end for line in split_lines(body, address)]
-    return bool(ends) and body[ends[-1] :] == END_MARK

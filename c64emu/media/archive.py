@@ -29,10 +29,14 @@ class Item(NamedTuple):
     kind: str | None  # as `formats.kinds` names it; None for a listing or a program file
     path: Path  # its own, or the archive's
     packed: bytes | None = None  # its contents, if it is in an archive
-    digest: str = ""  # if so, it tells this file in this archive from any other, wherever the archive is
+    digest: str = ""  # if so, made from the archive's contents and its place there, so that a move does not change it
 
     def read(self) -> bytes:
-        return _read_host(self.path) if self.packed is None else self.packed
+        if self.packed is not None:
+            return self.packed
+        if len(data := read_file(self.path, LARGEST)) > LARGEST:
+            raise InputError(f"{self.path} is over {LARGEST >> 20} MiB, the most that c64emu opens")
+        return data
 
 
 def unpack(path: str | os.PathLike[str]) -> list[Item]:
@@ -46,7 +50,7 @@ def unpack(path: str | os.PathLike[str]) -> list[Item]:
         item = Item(name, path.name, _kind(identify_file(path), name, size), path)
         if not is_archive(item):
             return [item]
-        data = _read_host(path)
+        data = item.read()
     import hashlib
 
     item = item._replace(packed=data, digest=hashlib.sha256(data).hexdigest())
@@ -76,16 +80,6 @@ def _kind(by_contents: str | None, name: str, size: int) -> str | None:
 def _natural(name: str) -> list[str | int]:
     stem = name.lower().rpartition(".")[0]  # or "game 2.d64" would come before "game.d64"
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]{1,9})", stem))]
-
-
-def _read_host(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > LARGEST:
-                raise InputError(f"{path} is over {LARGEST >> 20} MiB, the most that c64emu opens")
-            return file.read(LARGEST)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 class _Unpacking:

@@ -9,9 +9,8 @@ from typing import IO
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.containers import PC64_HEADER, pc64_type, read_pc64
 from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
-from c64emu.media.directory import Entry, Kind
+from c64emu.media.directory import Kind, name_fits, pad
 from c64emu.media.hostnames import C64File, c64_name, decode_file, files_in, kind_of
-from c64emu.media.image import NOWHERE
 from c64emu.media.software import Beside
 
 _LISTING = ".bas"
@@ -71,4 +70,4 @@ def _read(beside: Beside, file_name: str, kind: Kind) -> C64File | None:
 
 
 def _matches(name: bytes, pattern: bytes) -> bool:
-    return bool(name) and Entry.new(0, name, Kind.PRG, NOWHERE).matches(pattern)
+    return bool(name) and name_fits(pad(name), pattern)

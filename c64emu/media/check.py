@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from c64emu.errors import first_few
 from c64emu.formats.escapes import spell
 from c64emu.media.directory import Entry, Kind
 from c64emu.media.geometry import Address
@@ -70,5 +71,5 @@ def _place(address: Address) -> str:
 
 
 def _some(blocks: list[Address]) -> str:
-    places = ", ".join(map(_place, blocks[:_EXAMPLES])) + (", ..." if len(blocks) > _EXAMPLES else "")
+    places = first_few(list(map(_place, blocks)), _EXAMPLES)
     return f"block {places}" if len(blocks) == 1 else f"{len(blocks)} blocks ({places})"

@@ -1,19 +1,17 @@
 """Which of the files in an archive is to be run, and which go with it."""
 
 from collections.abc import Container
-from fnmatch import fnmatchcase
 from pathlib import PurePath, PureWindowsPath
 
-from c64emu.errors import InputError
-from c64emu.formats.document import decode, is_text
+from c64emu.errors import InputError, first_few
+from c64emu.formats.containers import name_matches
+from c64emu.formats.document import LINE_END, decode, is_text
 from c64emu.formats.lines import BASIC_START, word
 from c64emu.formats.source.signs import INCLUDE
 from c64emu.media.archive import Item
 from c64emu.media.beside import counts
 from c64emu.media.directory import Kind
 from c64emu.media.hostnames import kind_of
-
-_NAMES_SHOWN = 8
 
 
 def included_files(items: list[Item]) -> dict[str, str]:
@@ -22,10 +20,10 @@ def included_files(items: list[Item]) -> dict[str, str]:
     included: dict[str, str] = {}
     by_file_name: dict[str, list[Item]] = {}
     for item in items:
-        by_file_name.setdefault(item.file_name, []).append(item)
-    while waiting:
-        for match in filter(None, map(INCLUDE.match, waiting.pop().read().decode(errors="replace").splitlines())):
-            for item in by_file_name.pop(PureWindowsPath(match[1] or match[2] or "").name, []):
+        by_file_name.setdefault(item.file_name.lower(), []).append(item)
+    for listing in waiting:  # the list grows as it is read
+        for match in filter(None, map(INCLUDE.match, LINE_END.split(decode(listing.read(), listing.name)))):
+            for item in by_file_name.pop(PureWindowsPath(match[1] or match[2] or "").name.lower(), []):
                 if is_text(item.read()):
                     included[item.name] = decode(item.read(), item.name)
                     waiting.append(item)
@@ -41,12 +39,12 @@ def choose(
     """
     runnable = [item for item in items if item.kind in kinds or is_program(item) or len(items) == 1]
     if not runnable:
-        names = ", ".join(item.file_name for item in items[:_NAMES_SHOWN]) + ", ..." * (len(items) > _NAMES_SHOWN)
+        names = first_few([item.file_name for item in items])
         raise InputError(f"{archive} has nothing in it that c64emu runs; it has {names or 'no files'}")
-    if member is not None:
-        pattern = member.lower().replace("[", "[[]")
-        if named := [item for item in runnable if any(fnmatchcase(name, pattern) for name in _spellings(item))]:
-            runnable, member = named, None
+    if member is not None and (
+        named := [item for item in runnable if any(name_matches(name, member) for name in _spellings(item))]
+    ):
+        runnable, member = named, None
     chosen = min(
         runnable,
         key=lambda item: (

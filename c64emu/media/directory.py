@@ -78,12 +78,17 @@ class Entry(NamedTuple):
         return self._replace(flags=self.flags | _CLOSED, start=start, blocks=blocks)
 
     def matches(self, pattern: bytes) -> bool:
-        """`?` stands for any one character, and `*` for all the rest, whatever follows it."""
-        stem, star, _ = pattern[:NAME_LENGTH].partition(b"*")
-        if stem.startswith(self.name + PADDING):  # a name that was saved with a shifted space in it
-            return self.padded_name == pad(stem)
-        fits = len(stem) <= len(self.name) if star else len(stem) == len(self.name)
-        return fits and all(wanted in (found, ord("?")) for wanted, found in zip(stem, self.name, strict=False))
+        return name_fits(self.padded_name, pattern)
+
+
+def name_fits(padded_name: bytes, pattern: bytes) -> bool:
+    """`?` stands for any one character, and `*` for all the rest, whatever follows it."""
+    name = padded_name.partition(PADDING)[0]
+    stem, star, _ = pattern[:NAME_LENGTH].partition(b"*")
+    if stem.startswith(name + PADDING):  # a name that was saved with a shifted space in it
+        return padded_name == pad(stem)
+    is_long_enough = len(stem) <= len(name) if star else len(stem) == len(name)
+    return is_long_enough and all(wanted in (found, ord("?")) for wanted, found in zip(stem, name, strict=False))
 
 
 def pad(name: bytes) -> bytes:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from c64emu.errors import C64Warning, InputError
+from c64emu.errors import C64Warning, InputError, first_few
 from c64emu.formats.escapes import spell
 from c64emu.formats.listing import list_program
 from c64emu.formats.petscii import to_text
@@ -28,8 +28,6 @@ from c64emu.media.status import DosError
 from c64emu.media.volume import DEFAULT_ID, DEFAULT_NAME, Volume, blank_image
 
 HostPath = str | os.PathLike[str]
-
-_NAMES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -240,10 +238,10 @@ class Disk:
         with self._edit() as volume:
             slot = self._make_way(volume, petscii, overwrite)
             try:
-                store_file(volume, petscii, kind, data, record_length or 0, slot)
+                entry = store_file(volume, petscii, kind, data, record_length or 0, slot)
             except DosError as error:
                 raise self._no_room(petscii, data, error) from None
-        return self.find(petscii)[0]
+        return File.of(entry)
 
     def rm(self, *names: Name, force: bool = False) -> list[File]:
         """Remove every file that matches. Locked files need `force`."""
@@ -321,14 +319,15 @@ def _create(path: HostPath, image: bytes, overwrite: bool) -> HostFile:
 
 def _select(volume: Volume, name: Name) -> list[Entry]:
     """The name exactly as it is listed wins, then that name as a pattern, then either in the other case."""
-    entries = list(volume.entries())
     if isinstance(name, File):
-        return [entry for entry in entries if entry.slot == name.entry.slot and entry.name == name.entry.name]
+        entry = volume.entry_in_directory(name.entry.slot)
+        return [entry] if entry and entry.name == name.entry.name else []
     spellings = (
         [name] if isinstance(name, bytes) else [convert.encode_name(text, True) for text in (name, name.lower())]
     )
     for petscii in spellings:
         if len(petscii.partition(b"*")[0]) <= NAME_LENGTH:
+            entries = list(volume.entries_starting(petscii))
             exact = [entry for entry in entries if petscii == entry.name or pad(petscii) == entry.padded_name]
             if found := exact or [entry for entry in entries if has_wildcard(petscii) and entry.matches(petscii)]:
                 return found
@@ -356,5 +355,5 @@ def _quoted(name: Name) -> str:
 
 
 def _sample(files: list[File]) -> str:
-    names = ", ".join(f"{_quoted(file)} ({file.type})" for file in files[:_NAMES_SHOWN])
-    return f"it has {names}{', ...' if len(files) > _NAMES_SHOWN else ''}" if files else "it is empty"
+    names = first_few([f"{_quoted(file)} ({file.type})" for file in files])
+    return f"it has {names}" if files else "it is empty"

@@ -2,30 +2,23 @@
 
 import os
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, count, islice
 from pathlib import Path
 
 from c64emu.errors import InputError, StorageError
 from c64emu.formats.document import is_text
 from c64emu.formats.lines import MEMORY_SIZE
 from c64emu.media.convert import name_for_disk
-from c64emu.media.directory import ENTRY_SIZE, NAME_LENGTH, PADDING, Entry, Kind
-from c64emu.media.geometry import BLOCK_SIZE, FOLDER_SECTORS, FOLDER_TRACKS, folder_geometry
+from c64emu.media.directory import PADDING, Kind
 from c64emu.media.host import Host
 from c64emu.media.hostnames import C64File, c64_name, decode_file, encode_file, files_in, host_names, kind_of
-from c64emu.media.image import PAYLOAD, blocks_needed
-from c64emu.media.relative import store_file
-from c64emu.media.volume import DEFAULT_ID, Volume
+from c64emu.media.layout import free_name, image_of, require_room
+from c64emu.media.volume import Volume
 from c64emu.storage import replace_file, unused
 
 TRASH = ".c64emu-trash"
-MOST_FILES = 2000  # the directory's track has room for 2,040
-MOST_BYTES = 12 << 20
 LARGEST_BARE_FILE = MEMORY_SIZE + 2  # of a file with no suffix: all of memory, and a load address
-SPARE_TRACKS = 32  # about 2 MiB for new files
 
 Stamps = dict[str, tuple[int, int, int]]  # by file name: enough to tell that it has changed
 
@@ -74,21 +67,17 @@ class HostFolder(Host):
         return {name: (status.st_size, status.st_mtime_ns, status.st_ino) for name, status in found.items()}
 
     def _lay_out(self, stamps: Stamps) -> None:
-        if len(stamps) > MOST_FILES or sum(size for size, _, _ in stamps.values()) > MOST_BYTES:
-            raise InputError(
-                f"{self.name} is too large to be a disk: the limits are {MOST_FILES:,} C64 files and "
-                f"{MOST_BYTES >> 20} MiB; use a smaller folder"
-            )
+        require_room(self.name, len(stamps), sum(size for size, _, _ in stamps.values()))
         files: list[C64File] = []
         self._file_names = {}
         for file_name in stamps:
             with suppress(InputError, PermissionError):  # such as part of a RAR archive, which is called .r00 too
                 data = (self.path / file_name).read_bytes()
                 file = decode_file(file_name, _kind(file_name, data), data)
-                name = next(name for name in _names_for(file, file_name) if name not in self._file_names)
+                name = free_name([file.name, c64_name(file_name)], self._file_names, b"-")
                 self._file_names[name] = file_name
                 files.append(file._replace(name=name))
-        self._stamps, self._image = stamps, _image_of(name_for_disk(self.path), files)
+        self._stamps, self._image = stamps, image_of(name_for_disk(self.path), files)
 
     def _write(self, file: C64File, old: C64File | None) -> None:
         """The old version goes to the trash first, unless the file has only grown or is a REL file seen before."""
@@ -132,38 +121,6 @@ def _kind(file_name: str, data: bytes) -> Kind:
 def _can_hold(file_name: str, file: C64File) -> bool:
     """Whether the file would come back as it is, if it were stored under this name."""
     return _kind(file_name, file.data) == file.kind and ("." in file_name or len(file.data) <= LARGEST_BARE_FILE)
-
-
-def _names_for(file: C64File, file_name: str) -> Iterator[bytes]:
-    """If another file has its name, it goes by its whole name on the host, or else gets a number."""
-    marks = (b"-%d" % number for number in count(2))
-    names = chain([file.name, c64_name(file_name)], (file.name[: NAME_LENGTH - len(mark)] + mark for mark in marks))
-    return (name.rstrip(PADDING) for name in names)
-
-
-def _image_of(label: bytes, files: list[C64File]) -> bytes:
-    blocks = sum(blocks_needed(len(file.data)) for file in files)
-    geometry = folder_geometry(min(FOLDER_TRACKS.start + blocks // FOLDER_SECTORS + SPARE_TRACKS, FOLDER_TRACKS[-1]))
-    volume = Volume(bytes(geometry.standard_size))
-    volume.format(label, DEFAULT_ID)
-    _fill(volume, [file for file in files if file.kind != Kind.REL])
-    for file in files:
-        if file.kind == Kind.REL:
-            store_file(volume, file.name, file.kind, file.data, file.record_length, None)
-    return volume.image.contents
-
-
-def _fill(volume: Volume, files: list[C64File]) -> None:
-    """Lay the files end to end on an empty volume, which is far quicker than finding room for each."""
-    geometry, image = volume.geometry, volume.image
-    directory = [(geometry.directory_track, sector) for sector in range(len(files) * ENTRY_SIZE // BLOCK_SIZE + 1)]
-    image.write_chain(directory, bytes(PAYLOAD * len(directory)))
-    free = iter(geometry.addresses[geometry.numbers[FOLDER_TRACKS.start, 0] :])
-    for slot, file in zip(count(geometry.directory_span.start, ENTRY_SIZE), files):
-        blocks = list(islice(free, blocks_needed(len(file.data))))
-        image.write_chain(blocks, file.data)
-        volume.update(Entry.new(slot, file.name, file.kind, blocks[0]).finished(blocks[0], len(blocks)))
-    volume.map.rebuild(volume.owned_blocks())
 
 
 @lru_cache(maxsize=2)  # what one store wrote is what the next compares with

@@ -9,7 +9,7 @@ import struct
 from c64emu.core.drive.head import HALF_TRACKS, SHORTEST_TRACK, TRACK_ROOM, ZONE_BYTES
 from c64emu.media import gcr
 from c64emu.media.geometry import D64, LARGEST_RAW, RAW_SIGNATURE
-from c64emu.media.image import Image
+from c64emu.media.image import NO_ERROR, WRONG_ID, Image
 
 _HEADER = struct.Struct("<8sBBH")  # the signature, the version, how many half tracks, and the room for each
 _USUAL_ROOM = 7928
@@ -80,11 +80,11 @@ class RawImage(Image):
     def _open(self, file: bytes) -> None:
         self._file, self._rings = file, read_rings(file)
         tracks = [self._sectors(track) for track in range(1, len(D64.sectors))]
-        used = max((n for n, track in enumerate(tracks, 1) if any(s.error == gcr.SOUND for s in track)), default=0)
+        used = max((n for n, track in enumerate(tracks, 1) if any(s.error == NO_ERROR for s in track)), default=0)
         count = next(count for count in D64.track_counts if count >= used)
         self.recorded_id = tracks[D64.header[0] - 1][0].disk_id
         sectors = [sector for track in tracks[:count] for sector in track]
-        errors = [gcr.WRONG_ID if s.disk_id not in (b"", self.recorded_id) else s.error for s in sectors]
+        errors = [WRONG_ID if s.disk_id not in (b"", self.recorded_id) else s.error for s in sectors]
         self._recorded = Image(b"".join(sector.block for sector in sectors) + bytes(errors))
         super().__init__(self._recorded.contents)
 
@@ -96,10 +96,6 @@ class RawImage(Image):
         if self._data != self._recorded.contents:
             self._open(self._with_changed_blocks())
         return self._file
-
-    @contents.setter
-    def contents(self, data: bytes) -> None:
-        self._open(data)
 
     def _with_changed_blocks(self) -> bytes:
         file = bytearray(self._file)

@@ -12,21 +12,11 @@ from typing import NamedTuple
 
 from c64emu.core.drive.head import ZONE_BYTES
 from c64emu.media.geometry import BLOCK_SIZE, D64
-from c64emu.media.image import NO_ERROR, Image
+from c64emu.media.image import BAD_DATA, BAD_HEADER, NO_DATA, NO_ERROR, NO_HEADER, NO_SYNC, WRONG_ID, Image
 
 CODES = bytes.fromhex("0A 0B 12 13 0E 0F 16 17 09 19 1A 1B 0D 1D 1E 15")  # for each half of a byte
 HEADER_MARK = 8
 DATA_MARK = 7
-
-# What the disk controller makes of a sector. These are also the error bytes of a .d64, whose others do not stand
-# for anything on the track.
-SOUND = NO_ERROR
-NO_HEADER = 2
-NO_SYNC = 3
-NO_DATA = 4
-BAD_DATA = 5
-BAD_HEADER = 9
-WRONG_ID = 11
 
 _ZONES = {count: zone for zone, count in enumerate(sorted(set(D64.sectors[1:])))}  # by the sectors on a track
 _SYNC = b"\xff" * 5
@@ -119,14 +109,14 @@ def read_track(track: int, ring: bytes) -> tuple[Sector, ...]:
             continue
         data_at %= length
         data = _decode(bits, data_at, _DATA_BITS)
-        error = NO_DATA if data[0] != DATA_MARK else BAD_DATA if _checksum(data[1:-1]) != data[-1] else SOUND
+        error = NO_DATA if data[0] != DATA_MARK else BAD_DATA if _checksum(data[1:-1]) != data[-1] else NO_ERROR
         sectors[number] = Sector(error, data[1:-1], bytes(reversed(disk_id)), data_at)
     return tuple(sectors)
 
 
 def rewrite(ring: bytes, data_at: int, block: bytes) -> bytes:
     """Put a block in place of the data that starts at this bit. The rest of the track stays as it is."""
-    bits, new = _bits(ring), _bits(_record_data(Sector(SOUND, block)))
+    bits, new = _bits(ring), _bits(_record_data(Sector(NO_ERROR, block)))
     turned = (new + (bits[data_at:] + bits[:data_at])[len(new) :])[: len(bits)]
     back = len(bits) - data_at
     return int(turned[back:] + turned[:back], 2).to_bytes(len(ring))

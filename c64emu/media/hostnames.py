@@ -66,7 +66,10 @@ def host_names(file: C64File) -> Iterable[str]:
 def files_in(folder: Path) -> list[os.DirEntry[str]]:
     """By name. A link counts only if it leads to a file in the same folder. Raises OSError."""
     with os.scandir(folder) as entries:
-        inside = [
-            entry for entry in entries if not entry.is_symlink() or Path(os.path.realpath(entry)).parent == folder
-        ]
-    return sorted((entry for entry in inside if os.path.isfile(entry)), key=lambda entry: entry.name.lower())  # noqa: PTH113
+        return sorted((entry for entry in entries if _is_file_in(entry, folder)), key=lambda entry: entry.name.lower())
+
+
+def _is_file_in(entry: os.DirEntry[str], folder: Path) -> bool:
+    if entry.is_symlink():
+        return Path(os.path.realpath(entry)).parent == folder and os.path.isfile(entry)  # noqa: PTH113
+    return entry.is_file()

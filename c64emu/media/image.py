@@ -1,6 +1,7 @@
 """A disk image as numbered blocks, and the chains that they form."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from c64emu.media.geometry import BLOCK_SIZE, Address, geometry_of
@@ -9,10 +10,20 @@ from c64emu.media.status import ILLEGAL_BLOCK, DosError
 PAYLOAD = 254  # the first two bytes of a block link to the next, or give 0 and the place of the last byte
 NOWHERE = (0, 0)
 
-# Error bytes and the status that each gives. A bad header also stops a write; bad data is cured by one.
+# What the disk controller makes of a sector. These are also the error bytes of an image.
 NO_ERROR = 1
-_HEADER_ERRORS = {2: 20, 3: 21, 9: 27, 11: 29, 15: 74}
-_READ_ERRORS = _HEADER_ERRORS | {4: 22, 5: 23, 6: 24}
+NO_HEADER = 2
+NO_SYNC = 3
+NO_DATA = 4
+BAD_DATA = 5
+BAD_CODE = 6
+BAD_HEADER = 9
+WRONG_ID = 11
+NO_DISK = 15
+
+# The status that each gives. A bad header also stops a write; bad data is cured by one.
+_HEADER_ERRORS = {NO_HEADER: 20, NO_SYNC: 21, BAD_HEADER: 27, WRONG_ID: 29, NO_DISK: 74}
+_READ_ERRORS = _HEADER_ERRORS | {NO_DATA: 22, BAD_DATA: 23, BAD_CODE: 24}
 
 
 def blocks_needed(length: int) -> int:
@@ -54,9 +65,16 @@ class Image:
         self._data = bytes(self._data)
         return self._data
 
-    @contents.setter
-    def contents(self, data: bytes) -> None:
-        self._data = data
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """An exception inside leaves it as it was. Every field is immutable here, so keeping them is enough."""
+        self._data = bytes(self._data)
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            vars(self).update(before)
+            raise
 
     def peek(self, offset: int, length: int) -> bytes:
         return bytes(self._data[offset : offset + length])
@@ -107,21 +125,24 @@ class Image:
 
     def walk(self, address: Address, stop: Container[Address] = ()) -> list[Address]:
         """The blocks linked from here, up to the last, a bad link, a loop or one of `stop`."""
-        seen: dict[Address, None] = {}
-        while address in self and address not in seen and address not in stop:
-            seen[address] = None
-            address = self.link(address)
-        return list(seen)
+        return list(self._offsets_from(address, stop))
+
+    def _offsets_from(self, address: Address, stop: Container[Address] = ()) -> dict[Address, int]:
+        offsets: dict[Address, int] = {}
+        data, numbers, count = self._data, self._numbers, self.block_count
+        while (number := numbers.get(address, count)) < count and address not in offsets and address not in stop:
+            offsets[address] = offset = number * BLOCK_SIZE
+            address = data[offset], data[offset + 1]
+        return offsets
 
     def read_chain(self, start: Address) -> Chain:
-        blocks = self.walk(start)
-        parts: list[bytes] = []
-        for index, address in enumerate(blocks):
-            try:
-                block = self.read(address)
-            except DosError as error:
-                return Chain(blocks[:index], b"".join(parts), error)
-            parts.append(block[2:] if block[0] else block[2 : block[1] + 1])
+        offsets, data = self._offsets_from(start), self._data
+        blocks, has_error_bytes = list(offsets), len(data) > self.block_count * BLOCK_SIZE
+        parts: list[bytes | bytearray] = []
+        for index, (address, at) in enumerate(offsets.items()):
+            if has_error_bytes and (code := self.read_error(address)):
+                return Chain(blocks[:index], b"".join(parts), DosError(code, *address))
+            parts.append(data[at + 2 : at + (BLOCK_SIZE if data[at] else data[at + 1] + 1)])
         link = self.link(blocks[-1]) if blocks else start
         return Chain(blocks, b"".join(parts), DosError(ILLEGAL_BLOCK, *link) if link[0] or not blocks else None)
 

@@ -15,11 +15,11 @@ _NAME_KEPT = 40  # characters
 
 
 class Medium:
-    def __init__(self, data: bytes, host: Host | None = None) -> None:
+    def __init__(self, data: bytes, host: Host | None = None, title: str = "") -> None:
         self.host = host
         self.volume = Volume(data)  # a new object whenever the contents come from outside
         self.saved = data  # the contents as of the last commit
-        self.title = ""  # what to call it, if not by its host
+        self.title = title  # what to call it, if not by its host
         self._is_editing = False
         self._rescued: tuple[bytes, Path] | None = None
 

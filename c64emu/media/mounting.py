@@ -12,13 +12,13 @@ from c64emu.media.medium import Medium
 from c64emu.media.own import kept_copy
 
 
-def mount_all(path: str | os.PathLike[str]) -> list[Medium]:
-    """There is at least one."""
+def mount_all(path: str | os.PathLike[str], items: list[Item] | None = None) -> list[Medium]:
+    """There is at least one. `items` are the path's, if it has been unpacked already."""
     if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises if it may not look)
         from c64emu.media.folder import HostFolder
 
         return [_from_host(HostFolder(path))]
-    media = [mount(item) for item in unpack(path) if item.packed is None or item.kind in DISK_KINDS]
+    media = [mount(item) for item in items or unpack(path) if item.packed is None or item.kind in DISK_KINDS]
     if not media:
         raise InputError(f"{path} has no disk image in it")
     return media

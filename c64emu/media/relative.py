@@ -127,7 +127,7 @@ class RelativeFile:
         return b"".join(parts)
 
 
-def store_file(volume: Volume, name: bytes, kind: int, data: bytes, record_length: int, slot: int | None) -> None:
+def store_file(volume: Volume, name: bytes, kind: int, data: bytes, record_length: int, slot: int | None) -> Entry:
     """Write a whole file of any kind, in the slot given or else the first free one. It all fits, or nothing is done."""
     with volume.transaction():
         slot = volume.free_slot() if slot is None else slot
@@ -135,6 +135,7 @@ def store_file(volume: Volume, name: bytes, kind: int, data: bytes, record_lengt
             RelativeFile.create(volume, slot, name, record_length, data)
         else:
             volume.store(slot, name, kind, data)
+    return volume.entry_at(slot)
 
 
 def _packed(addresses: list[Address]) -> bytes:

@@ -5,7 +5,7 @@ from c64emu.media import gcr
 from c64emu.media.g64 import RawImage
 from c64emu.media.gcr import Sector
 from c64emu.media.geometry import D64
-from c64emu.media.image import Image
+from c64emu.media.image import NO_ERROR, Image
 
 _SKEW = 5 / 8  # of a turn: how much later a track starts than the one before, as formatting does not line them up
 
@@ -31,9 +31,9 @@ def store_ring(image: Image, half_track: int, before: bytes, after: bytes) -> bo
         return False
     sectors = gcr.read_track(track, after)
     for number, (old, new) in enumerate(zip(gcr.read_track(track, before), sectors, strict=True)):
-        if new.error == gcr.SOUND and _contents(new) != _contents(old):
+        if new.error == NO_ERROR and _contents(new) != _contents(old):
             image.mend((track, number), new.block)
-    return all(new.error == gcr.SOUND or image.read_error((track, number)) for number, new in enumerate(sectors))
+    return all(new.error == NO_ERROR or image.read_error((track, number)) for number, new in enumerate(sectors))
 
 
 def _contents(sector: Sector) -> tuple[int, bytes, bytes]:

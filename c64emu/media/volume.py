@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
 from c64emu.media.blockmap import BlockMap
-from c64emu.media.directory import ENTRY_SIZE, PADDING, Entry, Kind, listing_lines, pad
+from c64emu.media.directory import ENTRY_SIZE, NAME_LENGTH, PADDING, Entry, Kind, listing_lines, pad
 from c64emu.media.geometry import BLOCK_SIZE, D64, D71, D81, Address, Geometry
 from c64emu.media.image import blocks_needed
 from c64emu.media.images import open_image
@@ -49,11 +49,10 @@ class Volume:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Whatever is done inside happens whole or not at all."""
-        before = self.image.contents
         try:
-            yield
+            with self.image.transaction():
+                yield
         except BaseException:
-            self.image.contents = before
             self.forget()
             raise
 
@@ -65,11 +64,21 @@ class Volume:
     def entry_at(self, slot: int) -> Entry:
         return Entry.decode(slot, self.image.peek(slot, ENTRY_SIZE))
 
+    def entry_in_directory(self, slot: int) -> Entry | None:
+        """None unless a file is listed in that slot."""
+        in_directory = slot // BLOCK_SIZE in map(self.geometry.numbers.get, self.directory_blocks())
+        return entry if in_directory and (entry := self.entry_at(slot)).flags else None
+
     def entries(self) -> Iterator[Entry]:
         return (entry for entry in self._slots() if entry.flags)
 
+    def entries_starting(self, pattern: bytes) -> Iterator[Entry]:
+        """Those whose names start as the pattern does, up to its first wildcard. No other can match it."""
+        start = pattern[:NAME_LENGTH].partition(b"*")[0].partition(b"?")[0]
+        return (entry for entry in self._slots() if entry.flags and entry.padded_name.startswith(start))
+
     def find(self, pattern: bytes) -> Entry | None:
-        return next((entry for entry in self.entries() if entry.matches(pattern)), None)
+        return next((entry for entry in self.entries_starting(pattern) if entry.matches(pattern)), None)
 
     def listing(self, entries: Iterable[Entry]) -> list[tuple[int, bytes]]:
         return listing_lines(self.label, entries, self.map.blocks_free())
@@ -143,12 +152,15 @@ class Volume:
         self.forget()
 
     def store(self, slot: int, name: bytes, kind: int, data: bytes) -> None:
-        """Write a whole file that is not a REL file."""
+        """Write a whole file that is not a REL file, in a slot that is unused."""
+        owned = self.owned_blocks()
         blocks = [self.map.take_first()]
         while len(blocks) < blocks_needed(len(data)):
             blocks.append(self.map.take_next(blocks[-1]))
         self.image.write_chain(blocks, data)
         self.update(Entry.new(slot, name, kind, blocks[0]).finished(blocks[0], len(blocks)))
+        owned.update(blocks, self.directory_blocks())
+        self._owned = owned  # no other file has changed, so the next need not follow all their chains again
 
     def remove(self, entries: list[Entry]) -> None:
         """The links of DEL entries often point at nothing in particular, so they free nothing."""
@@ -201,7 +213,12 @@ class Volume:
 
     def _slots(self) -> Iterator[Entry]:
         for start in map(self.geometry.offset_of, self.directory_blocks()):
-            yield from map(self.entry_at, range(start, start + BLOCK_SIZE, ENTRY_SIZE))
+            yield from _decode_block(start, self.image.peek(start, BLOCK_SIZE))
+
+
+@lru_cache(maxsize=1024)  # the directory is searched for every file, and seldom changes
+def _decode_block(start: int, block: bytes) -> tuple[Entry, ...]:
+    return tuple(Entry.decode(start + at, block[at : at + ENTRY_SIZE]) for at in range(0, BLOCK_SIZE, ENTRY_SIZE))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The files on a tape, the Datasette, and LOAD from it."""
 
+import struct
 import subprocess
 import sys
 
@@ -176,3 +177,13 @@ def test_the_disk_command_lists_and_copies(file, tmp_path):
 def test_refusals(file, data, message):
     with pytest.raises(InputError, match=f"a.tap .*{message}"):
         C64().start(file(data))
+
+
+def test_a_tape_with_more_files_than_a_disk_image_holds(tmp_path):
+    count, body = 300, HELLO[2:]
+    entry = struct.Struct("<BBHH2xI4x16s")
+    entries = [entry.pack(1, 0x82, 0x801, 0, 64 + 32 * count + n * len(body), b"SAME") for n in range(count)]
+    start = b"C64 tape image file".ljust(32, b"\0") + struct.pack("<HHH26x", 0x100, count, count)
+    (tmp_path / "all.t64").write_bytes(start + b"".join(entries) + body * count)
+    assert CliRunner().invoke(main, ["disk", "get", f"{tmp_path}/all.t64", "-o", f"{tmp_path}/out/"]).exit_code == 0
+    assert (tmp_path / "out/same 300.prg").read_bytes() == HELLO

@@ -229,3 +229,10 @@ def test_source_in_an_archive_finds_its_includes():
     assert (result.stdout, "a.zip/src/main.bas:2: ?DIVISION" in result.stderr) == ("HI\n", True)
     result = CliRunner().invoke(main, ["check", "a.zip"])
     assert (result.exit_code, result.output) == (0, "")
+
+
+def test_includes_in_an_archive_are_found_in_any_case_and_encoding():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("LIB/Greet.BAS", 'print "hi"\r')
+        archive.writestr("main.bas", '#include "lib/greet.bas"\rend\r'.encode("utf-16"))
+    assert CliRunner().invoke(main, ["list", "a.zip"]).output == '1 print "hi"\n2 end\n'

@@ -7,7 +7,8 @@ import pytest
 from drive.client import OK, Client
 
 from c64emu import C64, C64Warning, Disk, InputError
-from c64emu.media.folder import MOST_FILES, TRASH
+from c64emu.media.folder import TRASH
+from c64emu.media.layout import MOST_FILES
 
 needs_links = pytest.mark.skipif(os.name != "posix", reason="needs links")
 NOT_FOUND = "62, FILE NOT FOUND,00,00"

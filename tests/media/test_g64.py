@@ -12,7 +12,7 @@ from c64emu import C64, Disk, InputError
 from c64emu.media import gcr
 from c64emu.media.g64 import RawImage, read_rings, to_raw
 from c64emu.media.geometry import D64
-from c64emu.media.image import Image
+from c64emu.media.image import NO_ERROR, Image
 
 DATA = random.Random(1).randbytes(6000)
 FIRST_TRACK = 12 + 8 * 84
@@ -38,7 +38,7 @@ def test_blocks_and_their_errors_come_back_from_the_tracks(error):
 
 @pytest.mark.parametrize("turn", [1, 3, 45, 199, 1500, 61_530])
 def test_a_track_may_start_at_any_bit(turn):
-    sectors = [gcr.Sector(gcr.SOUND, bytes([number]) * 256, b"AB") for number in range(21)]
+    sectors = [gcr.Sector(NO_ERROR, bytes([number]) * 256, b"AB") for number in range(21)]
     ring = gcr.record_track(1, sectors)
     bits = f"{int.from_bytes(ring):0{8 * len(ring)}b}"
     ring = int(bits[turn:] + bits[:turn], 2).to_bytes(len(ring))

@@ -13,7 +13,7 @@ from c64emu.formats.source.signs import INCLUDE
 MAX_DEPTH = 50
 
 
-def find_file(name: str, folders: Sequence[Path], buffers: Mapping[str, str]) -> Path | None:
+def _find_file(name: str, folders: Sequence[Path], buffers: Mapping[str, str]) -> Path | None:
     """The file as Windows would find it, where much of this source is written: in any case, with either slash."""
     for folder in folders:
         path = folder
@@ -21,8 +21,10 @@ def find_file(name: str, folders: Sequence[Path], buffers: Mapping[str, str]) ->
             if not (path / part).exists() and path.is_dir():
                 part = min((other.name for other in path.iterdir() if other.name.lower() == part.lower()), default=part)
             path /= part
-        if path.is_file() or os.path.realpath(path) in buffers:
+        if path.is_file() or (real := os.path.realpath(path)) in buffers:
             return Path(os.path.normpath(path))
+        if other := next((other for other in buffers if other.lower() == real.lower()), None):
+            return Path(other)
     return None
 
 
@@ -56,7 +58,7 @@ class Includer:
             raise draft.error("it needs the name of a file, in quotes")
         folders = list(dict.fromkeys(Path(file).parent for file in (self._open[-1], self._open[0])))
         try:
-            path = find_file(name, folders, self._buffers)
+            path = _find_file(name, folders, self._buffers)
         except OSError as error:
             raise draft.error(f"cannot look for {name!r}: {error.strerror}") from None
         if path is None:
