@@ -152,4 +152,4 @@ def test_a_mac_s_shortcuts_leave_its_menu_alone_and_are_named_as_they_are(open_p
     assert not player.obey("w")
     assert player.obey("t") and player.runner.warp
     player.obey("p")
-    assert player.notice.text == "Paused. Cmd+P goes on."
+    assert player.notice.text == "Paused. Cmd+P resumes."

@@ -254,11 +254,12 @@ class Player:
         self.tell("The tape is rewound, and PLAY is down")
 
     def toggle_pause(self) -> None:
-        self.paused = not self.paused
-        line = self.c64.basic.line
-        where = "" if line is None else f" in line {line}: {self.c64.basic.written(line)}"
-        self.caption, self._notice = f"Paused{where}. {self.shortcuts.spell('p')} goes on.", None
-        if not self.paused:
+        self.paused, self.caption, self._notice = not self.paused, "", None
+        if self.paused:
+            line = self.c64.basic.line
+            where = "" if line is None else f" in line {line}: {self.c64.basic.written(line)}"
+            self.caption = f"Paused{where}. {self.shortcuts.spell('p')} resumes."
+        else:
             self.tell("Running")
 
     @contextmanager
@@ -270,7 +271,7 @@ class Player:
         self.unsaved.start_afresh()
         self.c64.release()
         self.halt = None
-        self.paused = False
+        self.paused, self.caption = False, ""
         self.runner.start_afresh()
 
     def reset(self) -> None:

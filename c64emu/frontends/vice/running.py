@@ -123,7 +123,7 @@ class Driver(Companion):
         if player := self.player:
             emulator = self.emulator
             player.paused, player.halt, player.runner.warp = emulator.is_stopped, emulator.halt, emulator.warp
-            player.caption = f"Stopped at ${emulator.c64.cpu.pc:04X}. {player.shortcuts.spell('p')} goes on."
+            player.caption = f"Stopped at ${emulator.c64.cpu.pc:04X}. {player.shortcuts.spell('p')} resumes."
             player.ended |= emulator.status is not None
 
     # Headless

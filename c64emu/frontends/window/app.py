@@ -1,5 +1,6 @@
 """Wires the window's parts together, and hands each event to the one that it is for."""
 
+import math
 from contextlib import closing
 from pathlib import Path
 
@@ -94,7 +95,10 @@ class App:
         )
         status = Status(player.speed_text, self.session.disk_name, self.c64.drive_light, tuple(filter(None, modes)))
         pixels = player.paused_picture or self.c64.screen.beam_bytes()
-        self.view.draw(player.title, status, player.notice, self.help, pixels)
+        notice = player.notice
+        if self.help and notice and notice.until == math.inf:  # it would cover the help's last lines for good
+            notice = None
+        self.view.draw(player.title, status, notice, self.help, pixels)
 
     def click(self, position: tuple[int, int]) -> None:
         if self.help:
