@@ -109,7 +109,8 @@ KINDS = (
     FileKind("d64", _sectors(683, 768, 802), "a disk image, not a program", _AS_WHOLE),
     FileKind("d71", _sectors(1366), "a 1571's disk image (.d71)", _AS_WHOLE),
     FileKind("d81", _sectors(3200), "a 1581's disk image (.d81)", _AS_WHOLE),
-    FileKind("d80", _sectors(2083, 4166), "an 8050's or 8250's disk image (.d80, .d82)", _TO_D64),
+    FileKind("d80", _sectors(2083), "an 8050's disk image (.d80)", _TO_D64),
+    FileKind("d82", _sectors(4166), "an 8250's disk image (.d82)", _TO_D64),
 )  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from c64emu.formats.syntax.expressions import CHAR
 from c64emu.formats.syntax.parser import parse_line
 from c64emu.formats.syntax.tree import identity
 from c64emu.language.check import foreign_steps
+from c64emu.language.constants import constant
 from c64emu.language.flow import NEVER_CONTINUES, Flow, dead_ends
 from c64emu.language.machine_code import SideEffects, side_effects_of
 from c64emu.language.outline import Line, Outline, Step
@@ -19,12 +20,22 @@ _SKIP_THE_REST = ("REM", "DATA", "GOTO", "GOSUB", "RUN")
 _LONGEST_NUMBER = 5
 
 
+def _loads_basic(step: Step) -> bool:
+    """Whether a LOAD goes to the start of BASIC. The variables stay where the first program ended."""
+    secondary = step.statement.values[2:]
+    return not secondary or constant(secondary[0]) == 0
+
+
 def _obstacle(outline: Outline, side_effects: SideEffects, body: bytes) -> str | None:
     """Why no byte of this program can safely be moved, if that is so."""
     if bytes_after_end(body):
         return "machine code or data follows its last line"
     if side_effects.rewrites or side_effects.reads_itself:
         return "it reads, lists or changes its own text"
+    if side_effects.own_code:
+        return "it calls machine code that lies in its own lines"
+    if any(map(_loads_basic, outline.having("LOAD"))):
+        return "it loads another program in its own place, which must not be the longer of the two"
     if foreign_steps(Flow(outline, side_effects))[0]:
         return "it has statements that are not BASIC V2"
     if any(above.number >= below.number for above, below in pairwise(outline.lines)):
@@ -79,8 +90,9 @@ class _Cruncher:
         self._dropped = {id(step) for step in dead_ends(outline) if step.statement.keyword != "DATA"}
         self._dropped |= {id(step) for step in outline.having("REM")}
         self._verbatim = {line.number for line in outline.lines if self._must_stay(line)}
-        # Lines that must keep their numbers. A program that types may name any line.
-        self._pinned = set(outline.numbers if side_effects.types else Flow(outline, side_effects).lines_to_type())
+        # Lines that must keep their numbers. Typed commands and machine code may name any line.
+        needs_all = side_effects.types or side_effects.finds_lines
+        self._pinned = set(outline.numbers if needs_all else Flow(outline, side_effects).lines_to_type())
         self._pinned |= self._targets([line for line in outline.lines if line.number in self._verbatim])
 
     def _steps(self, line: Line) -> list[Step]:

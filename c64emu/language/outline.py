@@ -1,4 +1,4 @@
-"""A whole program, parsed."""
+"""A whole program, parsed: its lines, their statements, and where each variable is used."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,14 +20,14 @@ _SPELT = str.maketrans(KEYWORD)
 
 
 class Step(NamedTuple):
-    """A statement in its place."""
+    """A statement, with the line that it stands in."""
 
     number: int  # of its line
     code: str  # the line's tokenised text, as Latin-1
     statement: Statement
     nodes: list[Expression]  # all that it reads, operands and subscripts included
     names: list[Expression]  # the variables, elements and FNs among those
-    is_first: bool
+    is_first: bool  # in its line
 
     @property
     def text(self) -> str:
@@ -47,6 +47,7 @@ class Line(NamedTuple):
     number: int
     text: bytes
     steps: list[Step]
+    address: int  # of its link
 
 
 def spelt(code: str) -> str:
@@ -75,15 +76,16 @@ def _parsed(text: bytes) -> list[tuple[Statement, list[Expression], list[Express
     return parsed
 
 
-def _line(number: int, text: bytes) -> Line:
+def _line(number: int, text: bytes, start: int) -> Line:
     code = text.decode("latin-1")
-    return Line(number, text, [Step(number, code, *parts, not at) for at, parts in enumerate(_parsed(text))])
+    steps = [Step(number, code, *parts, not at) for at, parts in enumerate(_parsed(text))]
+    return Line(number, text, steps, BASIC_START + start)
 
 
 class Outline:
     def __init__(self, body: bytes) -> None:
         self.end_address = BASIC_START + len(body)
-        self.lines = [_line(line.number, line.text) for line in split_lines(body)]
+        self.lines = [_line(*line) for line in split_lines(body)]
         self.numbers = {line.number for line in self.lines}
         self.steps = [step for line in self.lines for step in line.steps]
 

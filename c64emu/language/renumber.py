@@ -5,7 +5,6 @@ import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.draft import Span
@@ -32,16 +31,19 @@ class Renumbering:
         self._old = [line.number for line in self._outline.lines]
         if self._old != sorted(set(self._old)):
             raise InputError(f"{name} has lines that are out of order or share a number, so its jumps are in doubt")
-        self.new = dict(zip(self._old, count(start, step)))
-        if (last := max(self.new.values(), default=0)) > MAX_LINE_NUMBER:
+        self._taken = range(start, start + step * len(self._old), step)
+        self.new = dict(zip(self._old, self._taken, strict=True))
+        if (last := max(self._taken, default=0)) > MAX_LINE_NUMBER:
             raise InputError(f"the last line would be {last}, and BASIC allows {MAX_LINE_NUMBER}; take a smaller step")
-        self._taken = set(self.new.values())
         self._jumps = {line.number: list(self._follow(line)) for line in self._outline.lines}
         side_effects = side_effects_of(self._outline)
+        self._code = side_effects.own_code
         if foreign_steps(Flow(self._outline, side_effects))[0]:
             _warn(f"{name} is not all BASIC V2; line numbers in its other commands were left as they are")
         elif side_effects.types or side_effects.rewrites:
             _warn(f"{name} types commands or changes its own text; line numbers in its strings were left as they are")
+        elif side_effects.finds_lines:
+            _warn(f"{name} may go to a line by SYS or USR; line numbers that it gives to those were left as they are")
 
     def _follow(self, line: Line) -> Iterator[tuple[Jump, int]]:
         for step in line.steps:
@@ -61,24 +63,26 @@ class Renumbering:
 
     def _missing(self, number: int) -> int:
         """A jump to nowhere must not come to hit a line."""
-        while number in self._taken:
-            number += 1
-        return number
+        if number not in self._taken:
+            return number
+        return number + 1 if self._taken.step > 1 else self._taken.stop
 
     def _bound(self, number: int, is_last: bool) -> int:
         """One end of LIST's range, which need not be a line."""
         at = bisect_right(self._old, number) - 1 if is_last else bisect_left(self._old, number)
         if 0 <= at < len(self._old):
             return self.new[self._old[at]]
-        return max(min(self._taken) - 1, 1) if is_last else min(max(self._taken) + 1, MAX_LINE_NUMBER)
+        return max(self._taken[0] - 1, 1) if is_last else min(self._taken[-1] + 1, MAX_LINE_NUMBER)
 
     def body(self) -> bytes:
         """The renumbered program."""
         lines = []
         for line in self._outline.lines:
-            text = replaced(line.text, self._jumps[line.number])
+            text = _with_numbers(line.text, self._jumps[line.number])
             if len(text) > max(MAX_LINE_BYTES, len(line.text)):
                 raise InputError(f"{self._name}: line {line.number} would grow too long; take smaller numbers")
+            if len(text) != len(line.text) and any(address >= line.address for address in self._code):
+                raise InputError(f"{self._name} has machine code in its own file, which renumbering would move")
             lines.append((self.new[line.number], text))
         old_size = len(join_lines((line.number, line.text) for line in self._outline.lines))
         linked = join_lines(lines)
@@ -103,7 +107,7 @@ class Renumbering:
         return edits
 
 
-def replaced(text: bytes, jumps: Iterable[tuple[Jump, int]]) -> bytes:
+def _with_numbers(text: bytes, jumps: Iterable[tuple[Jump, int]]) -> bytes:
     for jump, number in sorted(jumps, key=lambda pair: -pair[0].start):
         text = text[: jump.start] + b"%d" % number + text[jump.end :]
     return text

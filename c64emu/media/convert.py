@@ -13,6 +13,7 @@ from c64emu.formats.extract import holds_listing
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import from_text
 from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
+from c64emu.formats.tokenizer import plain_signs
 from c64emu.media.directory import NAME_LENGTH, Kind
 
 FILE_TYPES = ("prg", "seq", "usr", "rel")
@@ -98,7 +99,7 @@ def _text_to_petscii(text: str, name: str) -> bytes:
     lines = []
     for number, line in enumerate((text.lower() if text.isupper() else text).splitlines(keepends=True), 1):
         try:
-            lines.append(from_text(line.expandtabs()))
+            lines.append(from_text(plain_signs(line).replace("\xa0", " ").expandtabs()))
         except InputError as error:
             raise InputError(f"{name}, line {number}: {error}, or store the file raw") from None
     return b"".join(lines)

@@ -10,11 +10,11 @@ from typing import Self
 
 from c64emu.errors import C64Warning, InputError, first_few
 from c64emu.formats.escapes import spell
+from c64emu.formats.kinds import KINDS
 from c64emu.formats.listing import list_program
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, parse_program
 from c64emu.media import convert, status
-from c64emu.media.archive import ARCHIVE_SUFFIXES
 from c64emu.media.check import find_faults
 from c64emu.media.directory import NAME_LENGTH, Entry, Kind, has_wildcard, pad
 from c64emu.media.geometry import IMAGE_SUFFIXES, RAW_SUFFIX, geometry_for
@@ -311,8 +311,9 @@ class Disk:
 
 
 def _create(path: HostPath, image: bytes, overwrite: bool) -> HostFile:
-    if Path(path).suffix.lower() in ARCHIVE_SUFFIXES:
-        raise InputError(f"c64emu does not write archives such as {path}; use one of {', '.join(IMAGE_SUFFIXES)}")
+    suffix = Path(path).suffix.lower()
+    if suffix not in IMAGE_SUFFIXES and any(f".{kind.name}" == suffix for kind in KINDS):
+        raise InputError(f"c64emu does not write {suffix} files such as {path}; use one of {', '.join(IMAGE_SUFFIXES)}")
     (host := HostFile(path)).create(image, overwrite)
     return host
 

@@ -1,10 +1,11 @@
 """Every BASIC program on a disk, on a tape or in an archive, for tools that read them all."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from c64emu.errors import InputError
+from c64emu.errors import C64Warning, InputError
 from c64emu.formats.containers import TAPE_KINDS, files_on_tape
 from c64emu.formats.escapes import spell
 from c64emu.formats.program import Program, from_prg, parse_program
@@ -29,13 +30,16 @@ def basic_programs(path: Path, dialect: str | None = None) -> list[Named]:
 
 
 def _programs_in(item: Item, dialect: str | None, includes: dict[str, str]) -> Iterator[Named]:
-    """Entries that only decorate a directory cannot be read, and are passed over."""
+    """Entries that only decorate a directory have no blocks, and are passed over in silence."""
     if item.kind in DISK_KINDS:
         disk = Disk.of(mount(item))
         for entry in disk.ls():
             if entry.type == "prg" and entry.closed:
-                with suppress(InputError):
+                try:
                     yield disk.program(entry), f"{item.name}({entry.name})"
+                except InputError as error:
+                    if entry.blocks and disk.medium.volume.image.read_chain(entry.entry.start).error:
+                        warnings.warn(f"passed over: {error}", C64Warning, stacklevel=2)
     elif item.kind in TAPE_KINDS:
         for file in files_on_tape(item.read(), item.name):
             if file.type == "prg":

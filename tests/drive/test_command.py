@@ -192,3 +192,24 @@ def test_a_program_stands_for_its_own_disk(monkeypatch):
     assert "not a .d64" in disk("ls", "game.bas", status=2)
     assert CliRunner().invoke(main, ["run", "game.bas", "--headless"]).exit_code == 0
     assert disk("get", "game.bas", "scores", "--text", "-o", "-") == "ada\n"
+
+
+@pytest.mark.parametrize("name", ["b.t64", "b.d82", "b.zip"])
+def test_a_new_disk_does_not_pass_for_another_kind_of_file(name):
+    assert "does not write" in disk("new", name, status=2)
+    assert not Path(name).exists()
+
+
+def test_a_word_processors_signs_in_text():
+    Path("note.txt").write_text("\u201cno\u201d\xa0\u2013 it\u2019s", "utf-8")
+    disk("put", "a.d64", "note.txt")
+    assert Disk("a.d64").get_text("note") == '"no" - it\'s'
+
+
+def test_the_checker_names_a_program_that_it_cannot_read():
+    (image := Disk("a.d64")).put(HELLO, "sound")
+    broken = image.put(HELLO, "broken")
+    data = bytearray(bytes(image))
+    data[D64.offset_of(broken.entry.start)] = 99
+    Path("a.d64").write_bytes(data)
+    assert 'passed over: "broken"' in CliRunner().invoke(main, ["check", "a.d64"]).stderr

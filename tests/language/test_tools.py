@@ -80,6 +80,14 @@ def crunched(text):
         ('10 print "type run 30"\n20 a=1\n30 b=2', '10 print"type run 30":a=1\n30 b=2'),
         ("10 poke 631,13\n20 rem a\n30 print 1", "10 poke631,13\n20 rem\n30 print1"),
         ("10 rem x\n20 print peek(2054)", "it reads, lists or changes its own text"),
+        ("10 sys peek(43)+256*peek(44)+30\n20 rem {$60}", "it reads, lists or changes its own text"),
+        ("10 rem {$60}\n20 sys 2055", "it calls machine code that lies in its own lines"),
+        (
+            '10 load "b",8\n20 rem x',
+            "it loads another program in its own place, which must not be the longer of the two",
+        ),
+        ('10 rem x\n20 if a=0 then a=1:load "b",8,1', '20 ifa=0thena=1:load"b",8,1'),
+        ("10 poke 20,30:poke 21,0:sys 43171\n20 a=1\n30 b=2", "10 poke20,30:poke21,0:sys43171\n20 a=1\n30 b=2"),
         ("10 hires 1,0\n20 plot 1,2\n30 pause 3", "it has statements that are not BASIC V2"),
     ],
 )
@@ -148,6 +156,7 @@ def test_renumber_keeps_a_program_files_address(tmp_path):
         (b"1 print 1\n1 print 2\n2 end", [], "repeats a line"),
         (b"<pre>1 print &quot;a&quot;:goto 1</pre>", [], "web page"),
         (parse_text("1 goto 1").prg + b"\x60" * 9, [], "which renumbering would move"),
+        (b"1 goto 3\n2 rem {$60}\n3 sys 2063", [], "which renumbering would move"),
         (b"\0\xc0\x60\x60", [], "no lines to renumber"),
     ],
 )
