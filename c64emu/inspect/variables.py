@@ -183,6 +183,8 @@ class Variables:
         """Add a variable after the others, moving the arrays up."""
         engine, letters = self.engine, name.removesuffix(suffix).upper().ljust(2, "\0").encode()
         start, end = engine.word(cells.ARRAYS_START), engine.word(cells.ARRAYS_END)
+        if start > end:
+            raise InputError(f"cannot make {name}, as BASIC's pointers to its arrays are damaged; CLR mends them")
         new = bytes(letter | bit << 7 for letter, bit in zip(letters, TOP_BITS[suffix], strict=True))
         engine.memory[start : end + VARIABLE_SIZE] = new.ljust(VARIABLE_SIZE, b"\0") + bytes(engine.memory[start:end])
         engine.set_word(cells.ARRAYS_START, start + VARIABLE_SIZE)

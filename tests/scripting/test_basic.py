@@ -189,3 +189,11 @@ def test_the_lines_follow_each_change_to_the_program(new_c64):
     one.wait_idle()
     one.basic.lines.clear()
     assert one.basic.lines == {10: "a=2", 20: "end"}
+
+
+def test_no_variable_is_made_while_the_pointers_are_damaged(c64):
+    c64.ram[48] = 255
+    before = c64.ram[:]
+    with pytest.raises(InputError, match="damaged"):
+        c64.basic["q$"] = "abc"
+    assert c64.ram[:] == before
