@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from running import run_pytest
 from vice.client import COMMAND as VICE
 
 from c64emu.catalogue import locate
@@ -80,7 +81,8 @@ def test_the_examples(page, tmp_path, monkeypatch, request):
         succeed(sys.executable, "example.py")
     if tests:
         Path("test_example.py").write_text("\n".join(tests), encoding="utf-8")
-        succeed(sys.executable, "-m", "pytest", "-q", "--update-screens", "test_example.py")
+        result = run_pytest("--update-screens", "test_example.py")
+        assert result.returncode == 0, result.stdout
 
 
 def anchors(page):

@@ -1,11 +1,10 @@
 """Expectations, and the pytest plugin as a project that has installed c64emu meets it."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from running import run_pytest
 
 from c64emu import InputError
 from c64emu.testing import expect
@@ -31,11 +30,6 @@ def test_picture(c64, golden_screen):
     golden_screen(c64, "start.png")
 """
 PROMPTER = '10 print "{clr}press a key"\n20 get a$:if a$="" then 20\n30 for i=1 to 999:next:print a$:goto 20'
-
-
-def run_pytest(*options):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest", *options]
-    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
 def test_expectations_wait(started):
@@ -122,15 +116,15 @@ def test_a_near_miss_is_pointed_out(started):
 def test_golden_screens_under_xdist():
     Path("p.bas").write_text(PROMPTER)
     Path("test_p.py").write_text(TESTS)
-    missing = run_pytest()
+    missing = run_pytest().stdout
     assert "4 failed" in missing
     assert "run pytest --update-screens" in missing
-    assert "4 passed" in run_pytest("--update-screens", "-n", "2")
+    assert "4 passed" in run_pytest("--update-screens", "-n", "2").stdout
     kept = sorted(path.read_text() for path in Path("screens/test_p").glob("*.txt"))
     assert kept == ["PRESS A KEY\n"] * 3 + ["PRESS A KEY\n/\n"] + ["PRESS A KEY\nA\n"] * 2
-    assert "4 passed" in run_pytest()
+    assert "4 passed" in run_pytest().stdout
     Path("p.bas").write_text(PROMPTER.replace("a key", "a kez"))
-    changed = run_pytest()
+    changed = run_pytest().stdout
     assert "4 failed" in changed
     assert " 0 + PRESS A KEZ" in changed
     assert "pixels differ from test_picture.start.png" in changed
@@ -142,7 +136,7 @@ def test_any_failure_shows_the_screen_and_other_tests_load_no_machine():
         "def test_other(): assert not {'c64emu.machine', 'c64emu.formats', 'numpy'} & sys.modules.keys()\n"
         "def test_wrong(c64): assert c64.memory[53280] == 0\n"
     )
-    output = run_pytest()
+    output = run_pytest().stdout
     assert "1 failed, 1 passed" in output
     assert "C64 screen" in output
     assert "|READY. " in output

@@ -1,9 +1,7 @@
 """Branches in a profile, `pytest --c64-cov`, and what the tools say of source in several files."""
 
-import subprocess
-import sys
-
 import pytest
+from running import run_pytest
 
 from c64emu import C64, InputError
 from c64emu.frontends.session import Options, Session
@@ -132,8 +130,7 @@ def test_many():
 )
 def test_a_suite_is_totalled(project, options, status):
     (project / "test_it.py").write_text(SUITE)
-    command = [sys.executable, "-m", "pytest", "-q", "--c64-cov-lcov=all.info", *options]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = run_pytest("--c64-cov-lcov=all.info", *options)
     rows = [line.split() for line in done.stdout.splitlines()]
     assert ["lib.bas", "2/3", "2/2", "80%", "5"] in rows
     assert ["Total", "6/7", "4/4", "90%"] in rows
