@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from c64emu.formats import spelling as spellings
 from c64emu.formats.draft import Draft, Problems
 from c64emu.formats.escapes import NAMED, STAND_INS
 from c64emu.formats.keywords import PI, TOKENS
 from c64emu.formats.patterns import regex
-from c64emu.formats.spelling import ANY_CASE, STRING, Kind, Spelling
+from c64emu.formats.spelling import ANY_CASE, CACHED_LINES, STRING, Kind, Spelling
 
 # What a listing's code must hold for each spelling to be worth a try.
 _SIGNS: dict[Callable[[], Spelling], re.Pattern[str]] = {
@@ -27,6 +28,7 @@ def likely_spellings(text: str) -> list[Spelling]:
     return [ANY_CASE, *(spelling() for spelling, sign in _SIGNS.items() if sign.search(code))]
 
 
+@lru_cache(maxsize=CACHED_LINES)
 def rough_tokens(line: str, spelling: Spelling) -> bytes:
     """A line tokenised well enough to be parsed, whatever it holds. The text of strings is not right."""
     pieces = []
@@ -38,12 +40,13 @@ def rough_tokens(line: str, spelling: Spelling) -> bytes:
     return "".join(pieces).replace("\0", "?").encode("latin-1", "replace")
 
 
-def _doubts(lines: Sequence[bytes]) -> tuple[int, int]:
-    """How many statements are wrong, and how many variables are read or counted up but never set."""
+@lru_cache(maxsize=CACHED_LINES)
+def _survey(line: bytes) -> tuple[int, set[str], set[str]]:
+    """How many of its statements are wrong, the variables that it sets, and all that it names."""
     from c64emu.formats.syntax.parser import parse_line
     from c64emu.formats.syntax.tree import BUILT_IN, key
 
-    statements = [statement for line in lines for statement in parse_line(line)]
+    statements = parse_line(line)
     given = {key(node) for statement in statements if statement.keyword != "NEXT" for node in statement.targets}
     used = {
         key(node)
@@ -56,7 +59,13 @@ def _doubts(lines: Sequence[bytes]) -> tuple[int, int]:
         bool(statement.fault) or any(jump.start == jump.end < statement.end for jump in statement.jumps)
         for statement in statements
     )
-    return wrong, len(used - given - BUILT_IN)
+    return wrong, given, used - BUILT_IN
+
+
+def _doubts(lines: Sequence[bytes]) -> tuple[int, int]:
+    """How many statements are wrong, and how many variables are read or counted up but never set."""
+    wrong, given, used = zip(*map(_survey, lines), strict=True)
+    return sum(wrong), len(set().union(*used).difference(*given))
 
 
 def choose_spelling(drafts: Sequence[Draft], problems: Problems) -> Spelling:

@@ -12,6 +12,7 @@ from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import SHIFT, to_text
 
 STATEMENT_KEYWORDS = frozenset({*KEYWORDS[: KEYWORDS.index("TAB(")], "GO"})  # those that can start a statement
+CACHED_LINES = 16_384  # an editor asks again after each key, when only one line has changed
 STRING = r'"[^"]*"?'
 DATA_TEXT = regex(rf'(?:{STRING}|[^":])*')
 _DATA_PART = regex(rf'{STRING}|,|[^",]+')

@@ -14,10 +14,9 @@ from c64emu.formats.keywords import PI, TOKENS
 from c64emu.formats.lines import MAX_LINE_BYTES, MAX_LINE_NUMBER
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import PLAIN_CAPITALS, from_screen_code
-from c64emu.formats.spelling import ANY_CASE, Kind, Part, Spelling, abbreviated, petcat
+from c64emu.formats.spelling import ANY_CASE, CACHED_LINES, Kind, Part, Spelling, abbreviated, petcat
 
 MAX_LINE_CHARACTERS = 4000  # room for 250 of the longest escapes
-_REMEMBERED = 16_384  # lines and parts: an editor tokenises again after each key, when only one has changed
 _MAX_CHARACTERS = 500_000  # room for 64 KiB of the longest keywords
 
 # Characters beyond PETSCII's own: blanks, raw control codes, and the private ranges of C64 Studio's font.
@@ -99,7 +98,7 @@ def _remark(text: str) -> str:
     return "".join(map(nearest, text))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=CACHED_LINES)
 def _part_bytes(part: Part, spelling: Spelling, letters: _Letters) -> bytes:
     if part.kind is Kind.KEYWORD:
         return bytes([spelling.token(part.text)])
@@ -199,7 +198,7 @@ def expanded(draft: Draft, has_brackets: bool = False) -> Draft:
     return _bounded(_bounded(draft).sub(escapes.BRACES, _known_escape) if "{" in draft.text else draft)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=CACHED_LINES)
 def _split(spelling: Spelling, text: str) -> list[Part]:
     return list(spelling.split(text))
 

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from c64emu.formats.lines import BASIC_START, split_lines
+from c64emu.formats.spelling import CACHED_LINES, STRING
 from c64emu.formats.syntax.expressions import KEYWORD
 from c64emu.formats.syntax.parser import parse_line
 from c64emu.formats.syntax.tree import Expression, Form, Statement, key
@@ -13,7 +14,7 @@ from c64emu.formats.syntax.tree import Expression, Form, Statement, key
 # A threshold for the garbage collector. Trees are many small objects in no cycle, which it would walk again and again.
 FEW_COLLECTIONS = 500_000
 
-_STRING = re.compile('"[^"]*"?')
+_STRING = re.compile(STRING)
 _LOOSE_NAME = re.compile(r"[0-9.]+E?|([A-Z][A-Z0-9]*[$%]?)( *\()?")
 _NAMED = ("variable", "element", "fn")
 _SPELT = str.maketrans(KEYWORD)
@@ -65,7 +66,7 @@ def listed(number: int, text: bytes) -> str:
     return f"{number} {spelt(without_strings(text.decode('latin-1')))}"
 
 
-@lru_cache(maxsize=16_384)  # an editor asks again after each key, when only one line has changed
+@lru_cache(maxsize=CACHED_LINES)
 def _parsed(text: bytes) -> list[tuple[Statement, list[Expression], list[Expression]]]:
     parsed = []
     for statement in parse_line(text):

@@ -1,13 +1,13 @@
 """Which of the files in an archive is to be run, and which go with it."""
 
 from collections.abc import Container
-from pathlib import PurePath, PureWindowsPath
+from pathlib import PurePath
 
 from c64emu.errors import InputError, first_few
 from c64emu.formats.containers import name_matches
-from c64emu.formats.document import LINE_END, decode, is_text
+from c64emu.formats.document import decode, is_text
 from c64emu.formats.lines import BASIC_START, word
-from c64emu.formats.source.signs import INCLUDE
+from c64emu.formats.source.includes import included_names
 from c64emu.media.archive import Item
 from c64emu.media.beside import counts
 from c64emu.media.directory import Kind
@@ -22,8 +22,8 @@ def included_files(items: list[Item]) -> dict[str, str]:
     for item in items:
         by_file_name.setdefault(item.file_name.lower(), []).append(item)
     for listing in waiting:  # the list grows as it is read
-        for match in filter(None, map(INCLUDE.match, LINE_END.split(decode(listing.read(), listing.name)))):
-            for item in by_file_name.pop(PureWindowsPath(match[1] or match[2] or "").name.lower(), []):
+        for name in included_names(decode(listing.read(), listing.name)):
+            for item in by_file_name.pop(name, []):
                 if is_text(item.read()):
                     included[item.name] = decode(item.read(), item.name)
                     waiting.append(item)

@@ -2,15 +2,21 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from c64emu.errors import InputError
-from c64emu.formats.document import MAX_FILE_BYTES, MAX_LINES, decode, is_text, read_file, visible_lines
+from c64emu.formats.document import LINE_END, MAX_FILE_BYTES, MAX_LINES, decode, is_text, read_file, visible_lines
 from c64emu.formats.draft import Draft, Problems, SourceError, SourceLine
 from c64emu.formats.source import studio
 from c64emu.formats.source.signs import INCLUDE
 
 MAX_DEPTH = 50
+
+
+def included_names(text: str) -> set[str]:
+    """The files that a text includes, in small letters and without their folders."""
+    matches = map(INCLUDE.match, LINE_END.split(text) if "#" in text else ())
+    return {PureWindowsPath(match[1] or match[2] or "").name.lower() for match in matches if match}
 
 
 def _find_file(name: str, folders: Sequence[Path], buffers: Mapping[str, str]) -> Path | None:

@@ -3,11 +3,12 @@
 import os
 import re
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from c64emu.errors import InputError
-from c64emu.formats.document import decode
-from c64emu.formats.program import read_file
+from c64emu.formats.document import decode, read_file
+from c64emu.formats.source.includes import included_names
 from c64emu.language.analysis import Analysis
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -20,6 +21,12 @@ def _on_disk(path: str) -> str:
     return ""
 
 
+def _includes_in(folder: Path) -> dict[str, set[str]]:
+    """For each listing in the folder that includes others, their names."""
+    files = (str(file) for file in sorted(folder.glob("*.[bB][aA][sS]")) if file.is_file())
+    return {file: names for file in files if (names := included_names(_on_disk(file)))}
+
+
 class Projects:
     """Files are known by their real paths. One that another includes is analysed as a part of that other."""
 
@@ -28,22 +35,23 @@ class Projects:
         self.open: dict[str, str] = {}
         self._analyses: dict[str, Analysis] = {}  # by main file
         self._stale: set[str] = set()
-        self._includers: dict[str, list[str]] = {}
+        self._open_includes: dict[str, set[str]] = {}  # what `included_names` gives for each open file
+        self._saved_includes = cache(_includes_in)
 
     def set_text(self, path: str, text: str | None) -> None:
         """None closes the file."""
         if text is None:
             self.open.pop(path, None)
-            self._includers.pop(path, None)
+            self._open_includes.pop(path, None)
         else:
-            self.open[path] = text
+            self.open[path], self._open_includes[path] = text, included_names(text)
         self._stale.add(path)
         self._stale |= {main for main, analysis in self._analyses.items() if _has(analysis, path)}
 
     def look_again(self) -> None:
         """Files may have changed on the disk."""
         self._analyses.clear()
-        self._includers.clear()
+        self._saved_includes.cache_clear()
 
     def text(self, path: str) -> str:
         real = os.path.realpath(path)
@@ -60,16 +68,14 @@ class Projects:
         return self._analyses[main]
 
     def _may_include(self, path: str) -> list[str]:
-        """The files whose #include lines mention this one's name, the open ones first."""
-        mention = re.compile(rf"^\s*#include.*\b{re.escape(Path(path).name)}", re.IGNORECASE | re.MULTILINE)
-        if path not in self._includers:
-            folders = Path(path).parents[: _FOLDERS_ABOVE + 1]
-            near = [str(file) for folder in folders for file in sorted(folder.glob("*.[bB][aA][sS]")) if file.is_file()]
-            self._includers[path] = [file for file in near if mention.search(_on_disk(file))]
-        opened = [file for file, text in self.open.items() if file != path and mention.search(text)]
-        return [file for file in dict.fromkeys(opened + self._includers[path]) if file != path]
+        """The files that include one of this name, the open ones first."""
+        name = Path(path).name.lower()
+        near = map(self._saved_includes, Path(path).parents[: _FOLDERS_ABOVE + 1])
+        files = (file for includes in (self._open_includes, *near) for file in includes if name in includes[file])
+        return [file for file in dict.fromkeys(files) if file != path]
 
     def analysis(self, path: str, may_be_stale: bool = False, _below: tuple[str, ...] = ()) -> Analysis:
+        """That of the whole program. `_below` are the files on the way up to this one, in case includes go round."""
         for includer in self._may_include(path):
             if includer not in _below and _has(whole := self.analysis(includer, may_be_stale, (*_below, path)), path):
                 return whole

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from itertools import chain
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -44,6 +45,7 @@ class Server(LanguageServer):
         self._uris: dict[str, str] = {}  # as the editor spells them
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._changed: set[str] = set()
+        self._diagnostics: dict[Analysis, list[tuple[str, types.Diagnostic]]] = {}  # each with its file
         self._lines, self._real_path = cache(self.projects.lines), cache(os.path.realpath)
         for method, handler, options in (
             (types.TEXT_DOCUMENT_DID_OPEN, self._take_text, None),
@@ -107,17 +109,24 @@ class Server(LanguageServer):
         self._lines.cache_clear()
         self.is_behind = True
 
+    def _diagnose(self, analysis: Analysis) -> list[tuple[str, types.Diagnostic]]:
+        found = []
+        for report in analysis.reports(self._ignore):
+            tags = [types.DiagnosticTag.Unnecessary] if report.rule == "unreachable" else None
+            where, severity = self._range(report.span), _SEVERITIES[report.severity]
+            diagnostic = types.Diagnostic(where, report.message, severity, report.rule, source="c64emu", tags=tags)
+            found.append((report.span.file, diagnostic))
+        return found
+
     def publish(self) -> None:
         """Send the findings for each file that was edited, and for each other whose findings have changed."""
         self.is_behind = False
         found: dict[str, list[types.Diagnostic]] = {uri: [] for uri in (*self._published, *self._changed)}
-        for analysis in {self.projects.analysis(path) for path in self.projects.open}:
-            uris = {file: self._uri(file) for file in analysis.map.files}
-            for report in analysis.reports(self._ignore):
-                tags = [types.DiagnosticTag.Unnecessary] if report.rule == "unreachable" else None
-                where, severity = self._range(report.span), _SEVERITIES[report.severity]
-                diagnostic = types.Diagnostic(where, report.message, severity, report.rule, source="c64emu", tags=tags)
-                found.setdefault(uris[report.span.file], []).append(diagnostic)
+        known = self._diagnostics
+        analyses = dict.fromkeys(map(self.projects.analysis, self.projects.open))
+        self._diagnostics = {one: known[one] if one in known else self._diagnose(one) for one in analyses}
+        for file, diagnostic in chain.from_iterable(self._diagnostics.values()):
+            found.setdefault(self._uri(file), []).append(diagnostic)
         for uri, diagnostics in found.items():
             if uri in self._changed or diagnostics != self._published.get(uri):
                 self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
