@@ -8,13 +8,11 @@ from functools import partial
 
 import click
 
-from c64emu.cli.listings import dialect_option
-from c64emu.cli.output import STANDARD_STREAM
-from c64emu.cli.wildcards import expand_wildcards
+from c64emu.cli.inputs import STANDARD_STREAM, dialect_option, expand_wildcards, read_input
 from c64emu.errors import InputError
-from c64emu.formats.document import STANDARD_INPUT, decode, is_text
+from c64emu.formats.document import decode, is_text
 from c64emu.formats.draft import SourceError
-from c64emu.formats.program import Program, parse_program, parse_text, read_file
+from c64emu.formats.program import Program, parse_program, parse_text
 from c64emu.frontends.stdout import write_out
 from c64emu.language.findings import RULES
 from c64emu.language.outline import FEW_COLLECTIONS
@@ -24,7 +22,7 @@ _RULE_TABLE = "\b\nThe rules:\n" + "\n".join(f"  {rule:18}{meaning}" for rule, m
 
 
 def _stored_programs(file: str, dialect: str | None) -> list[tuple[Program, str]]:
-    """What a name or a file of any kind holds. These imports take a tenth of the time, and a listing needs none."""
+    """What a name or a file of any kind holds."""
     from c64emu.catalogue import find_program
     from c64emu.media.programs import basic_programs
 
@@ -32,10 +30,8 @@ def _stored_programs(file: str, dialect: str | None) -> list[tuple[Program, str]
 
 
 def _reports(file: str, dialect: str | None, ignore: Collection[str]) -> list[Report]:
-    if is_piped := file == STANDARD_STREAM:
-        file, data = "standard input", read_file(STANDARD_INPUT)
-    else:
-        data = read_file(file) if os.path.isfile(file) else b""  # noqa: PTH113  (Path's test can raise)
+    is_piped = file == STANDARD_STREAM
+    data, file = read_input(file) if is_piped or os.path.isfile(file) else (b"", file)  # noqa: PTH113
     problems: list[SourceError] = []
     if is_piped or (data and is_text(data)):
         try:

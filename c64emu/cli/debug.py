@@ -1,12 +1,12 @@
 """`c64emu debug` and `c64emu dap`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from c64emu.cli.inputs import STANDARD_STREAM, stdin_for_thread
 from c64emu.cli.options import PATH, amount, open_session, session_options, split_names
 from c64emu.errors import InputError
 from c64emu.frontends.interrupts import shell_statuses
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def open_debugged(program: str, more: tuple[str, ...], headless: bool, script: Path | None, **options: Any) -> Session:
-    if script or program == "-":
+    if script or program == STANDARD_STREAM:
         raise click.UsageError("the debugger takes its commands from standard input, and no --script or program there")
     name, options["more_disks"] = split_names(more)
     return open_session(program, name, headless, **options)
@@ -63,6 +63,5 @@ def dap_command() -> None:
     """Be an editor's debug adapter, on standard input and output."""
     from c64emu.frontends.dap.server import Server
 
-    # Python cannot close sys.stdin at exit while a thread waits in it, so the thread gets a stream of its own.
     with shell_statuses():
-        Server(sys.stdout.buffer, launch).serve(os.fdopen(sys.stdin.fileno(), "rb", closefd=False))
+        Server(sys.stdout.buffer, launch).serve(stdin_for_thread())

@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from c64emu.catalogue.disks import find_disk, owner_name
-from c64emu.cli.listings import dialect_option
-from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
-from c64emu.cli.wildcards import expand_wildcards
+from c64emu.cli.inputs import STANDARD_STREAM, dialect_option, expand_wildcards
+from c64emu.cli.output import deliver, refuse_to_replace
 from c64emu.errors import InputError, StorageError
 from c64emu.formats.containers import pc64_type
 from c64emu.frontends.stdout import write_out

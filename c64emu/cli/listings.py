@@ -5,25 +5,15 @@ from pathlib import Path
 
 import click
 
-from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
-from c64emu.formats.document import STANDARD_INPUT, read_file
+from c64emu.cli.inputs import STANDARD_STREAM, dialect_option, read_input
+from c64emu.cli.output import deliver, force_option, refuse_to_replace
 from c64emu.formats.lines import split_lines
-from c64emu.formats.listing import list_program
-from c64emu.formats.program import DIALECTS, Program, parse_program
-
-dialect_option = click.option(
-    "--dialect",
-    type=click.Choice(DIALECTS),
-    help="How to read a listing, in place of the guess. Capitals are shifted everywhere (petcat), nowhere (upper) or "
-    "in strings (mixed), or end keywords (abbreviated). A line with no number continues the one above (wrapped) or "
-    "stands alone (vs64).",
-)
-force_option = click.option("-f", "--force", is_flag=True, help="Replace the output file, whatever it is.")
+from c64emu.formats.program import Program, parse_program
 
 
 def _read(source: str, member: str | None, dialect: str | None) -> Program:
     if source == STANDARD_STREAM:
-        return parse_program(read_file(STANDARD_INPUT), "standard input", dialect, member)
+        return parse_program(*read_input(source), dialect, member)
     from c64emu.catalogue import find_program
     from c64emu.media.software import open_software
 
@@ -85,4 +75,6 @@ def list_command(file: str, name: str | None, output: str, abbreviate: bool, dia
     FILE is a .prg, .p00, .t64 or .d64 file, a listing, a program's name, or - for standard input. Of a .d64 or .t64,
     the first program is listed, or the one called NAME.
     """
+    from c64emu.formats.listing import list_program
+
     _write(list_program(_read(file, name, dialect), abbreviate), output, may_replace=force)

@@ -1,12 +1,11 @@
 """`c64emu lsp`."""
 
-import os
 import sys
 
 import click
 
 from c64emu.cli.check import ignore_option
-from c64emu.cli.listings import dialect_option
+from c64emu.cli.inputs import dialect_option, stdin_for_thread
 
 
 @click.command("lsp")
@@ -18,5 +17,4 @@ def lsp_command(ignore: list[str], dialect: str | None) -> None:
     from c64emu.frontends.lsp.connection import serve
     from c64emu.frontends.lsp.server import Server
 
-    # Python cannot close sys.stdin at exit while a thread waits in it, so the thread gets a stream of its own.
-    serve(Server(ignore, dialect), os.fdopen(sys.stdin.fileno(), "rb", closefd=False), sys.stdout.buffer)
+    serve(Server(ignore, dialect), stdin_for_thread(), sys.stdout.buffer)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from c64emu.cli.listings import dialect_option
+from c64emu.cli.inputs import STANDARD_STREAM, dialect_option
 from c64emu.errors import InputError
 from c64emu.formats.document import STANDARD_INPUT
 from c64emu.frontends.session import Options, Session, check_keys
@@ -136,12 +136,12 @@ def open_session(program: str | None, file: str | None, headless: bool, **option
         raise click.UsageError("--disk and --scratch both choose the disk in drive 8; give one of them")
     if options["sys"] is not None and program is None:
         raise click.UsageError("--sys needs a program to load")
-    keep_apart(options["printer"], program, options["cartridge"], options["tape"])
+    keep_apart(options["printer"], program, options["cartridge"], options["tape"], options["drive_rom"])
     if options["seed"] is None and headless:
         options["seed"] = 0
     if options["timeout"] is None and headless:
         options |= {"timeout": HEADLESS_TIMEOUT, "timeout_from_last_key": True}
-    return Session(STANDARD_INPUT if program == "-" else program, Options(**options), file)
+    return Session(STANDARD_INPUT if program == STANDARD_STREAM else program, Options(**options), file)
 
 
 def read_script(path: Path | None) -> Callable[[Session], None] | None:

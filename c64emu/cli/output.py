@@ -4,11 +4,13 @@ import os
 import sys
 from pathlib import Path
 
+import click
+
 from c64emu.errors import InputError
 from c64emu.frontends.stdout import write_out
 from c64emu.storage import write_atomically
 
-STANDARD_STREAM = "-"
+force_option = click.option("-f", "--force", is_flag=True, help="Replace the output file, whatever it is.")
 
 
 def refuse_to_replace(path: Path) -> None:

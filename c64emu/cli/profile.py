@@ -60,6 +60,7 @@ def profile_command(
     PROGRAM, NAME, the keys and the exit status are as for `c64emu run`. A run that fails or times out is reported too.
     """
     keep_apart(lcov, program, script)
+    keep_apart(options["printer"], script)
     steps = read_script(script)
     with shell_statuses(), open_session(program, name, headless=True, **options) as session:
         if not (session.program and session.program.is_basic):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from c64emu.cli.listings import dialect_option, force_option
-from c64emu.cli.output import STANDARD_STREAM, deliver, refuse_to_replace
+from c64emu.cli.inputs import STANDARD_STREAM, dialect_option, read_input
+from c64emu.cli.output import deliver, force_option, refuse_to_replace
 from c64emu.errors import C64Warning, InputError
-from c64emu.formats.document import STANDARD_INPUT, decode
+from c64emu.formats.document import decode
 from c64emu.formats.lines import MAX_LINE_NUMBER, relink, word
 from c64emu.formats.program import Program, parse_program, parse_text, read_file
 from c64emu.language.renumber import Renumbering, edited_text, encoded_like
@@ -57,9 +57,7 @@ def renumber_command(file: str, output: str | None, start: int, step: int, diale
 
     FILE is a listing, a .prg file, or - for standard input. In a listing, nothing but the numbers changes.
     """
-    is_piped = file == STANDARD_STREAM
-    name = "standard input" if is_piped else file
-    data = read_file(STANDARD_INPUT) if is_piped else read_file(file)
+    data, name = read_input(file)
     program = parse_program(data, name, dialect)
     if not program.is_basic:
         raise InputError(f"{name} is machine code or data at ${program.address:04X}, and has no lines to renumber")
@@ -70,7 +68,7 @@ def renumber_command(file: str, output: str | None, start: int, step: int, diale
         contents = {name: prg}
     else:
         raise InputError(f"{name} is not a plain .prg; make one with `c64emu tokenize`, and renumber that")
-    if output is None and not is_piped:
+    if output is None and file != STANDARD_STREAM:
         for path, new in contents.items():
             deliver(new, Path(path))
     elif len(contents) > 1:

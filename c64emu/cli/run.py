@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from c64emu.cli.options import OutputFile, amount, open_session, read_script, session_options, split_names
+from c64emu.cli.options import OutputFile, amount, keep_apart, open_session, read_script, session_options, split_names
 from c64emu.frontends.headless import run_headless, run_on_each_save
 from c64emu.frontends.interrupts import shell_statuses
 from c64emu.frontends.session import Session
@@ -101,6 +101,7 @@ def run_command(
     ROM address.
     """
     name, options["more_disks"] = split_names(more)
+    keep_apart(options["printer"], script)
     steps = read_script(script)
     headless = headless or steps is not None
     if headless and terminal:
