@@ -89,6 +89,8 @@ def _found(path: Path, entry: Entry | None) -> Found:
 def find_program(name_or_path: str | os.PathLike[str]) -> Found:
     """The file at that path or else the program of that name, which is downloaded if the catalogue says so."""
     wanted = os.fspath(name_or_path)
+    if not wanted:
+        raise InputError("the name of the program is empty")
     path = Path(os.path.expanduser(wanted))  # noqa: PTH111  (Path.expanduser raises on an unknown user)
     if path == STANDARD_INPUT:
         return Found(path, path.name)

@@ -65,7 +65,7 @@ class C64(Waiting):
             self._boot()
             _booted[key] = take_state(self._engine)
         self._engine.peripherals.switch_on()
-        self._engine.bus.debug_exit = debug_exit
+        self.debug_exit = debug_exit
         if reu is not None:
             plug_reu(self._engine, reu)
         if cartridge is not None:
@@ -109,7 +109,6 @@ class C64(Waiting):
                 self._boot()
                 return
             with self.copy() as ahead:
-                ahead._engine.bus.debug_exit = self._engine.bus.debug_exit
                 ready_at = time_of_ready(ahead._engine, BOOT_SECONDS)
             self._engine.advance(ready_at)
 

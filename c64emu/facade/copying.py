@@ -50,7 +50,8 @@ class Copying(Controls):
 
     def __reduce__(self) -> tuple[object, ...]:
         arguments = self.snapshot(), None, self._engine.core_name
-        return type(self).from_snapshot, arguments, ({"seed": self.seed}, {"program": self._engine.program})
+        properties = {"program": self._engine.program, "debug_exit": self.debug_exit}
+        return type(self).from_snapshot, arguments, ({"seed": self.seed}, properties)
 
     def copy(self) -> Self:
         """An independent machine in the same state, whose disks are in memory."""

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, cast
 
 from c64emu.core import signals
-from c64emu.errors import Halted
+from c64emu.errors import Exited, Halted
 from c64emu.facade.copying import Copying
 from c64emu.formats.keywords import TOKENS
 from c64emu.machine import cells
@@ -87,14 +87,15 @@ class IdleWatch:
         c64, worked_at, idle = self.c64, self.worked_at, None
         end = max(deadline, worked_at + 2 * (self.longest_pause + SAMPLE_CYCLES))
         self.c64 = c64.copy()
-        with suppress(Halted):  # the machine itself will come to that too
+        with suppress(Halted, Exited):  # the machine itself will come to that too
             while not (idle := self.step(end)) and self.worked_at == worked_at and not c64.pending_keys:
                 if self.engine.now >= end or not self.only_polls:
                     idle = Idle.LOOP if self.only_polls else None
                     break
                 c64._engine.tell_monitors(KEY_WANTED)
+        has_acted = not idle or self.worked_at != worked_at or bool(self.engine.peripherals.losses)
         reached, self.c64 = min(self.engine.now, deadline), c64
-        if keep_up and not c64.pending_keys and (self.worked_at != worked_at or self.has_settled or not idle):
+        if keep_up and not c64.pending_keys and (has_acted or self.has_settled):
             self.advance(reached)
         return idle if self.worked_at == worked_at else None
 

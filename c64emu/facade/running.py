@@ -50,6 +50,15 @@ class Running:
         return self._engine.bus.translation
 
     @property
+    def debug_exit(self) -> bool:
+        """Whether a write to $D7FF raises Exited. It can be set."""
+        return self._engine.bus.debug_exit
+
+    @debug_exit.setter
+    def debug_exit(self, value: bool) -> None:
+        self._engine.bus.debug_exit = value
+
+    @property
     def cycles(self) -> int:
         """Since power-on."""
         return self._engine.now

@@ -50,7 +50,7 @@ class Waiting(Copying):
 
     def _poll(self, condition: Callable[[], object], timeout: float, failure: str) -> None:
         engine = self._engine
-        deadline, interval = engine.after(timeout), round(POLL_SECONDS * self.model.hz)
+        deadline, interval = engine.after(timeout), self.model.cycles_in(POLL_SECONDS)
         while not condition():
             if (now := engine.now) >= deadline:
                 raise self._timeout(f"{failure} {timeout:g} emulated seconds")

@@ -1,6 +1,6 @@
 """How a run has ended, for every front end."""
 
-from c64emu.errors import Timeout
+from c64emu.errors import Exited, Timeout
 from c64emu.facade import C64
 from c64emu.formats.listing import program_lines
 from c64emu.formats.program import Program
@@ -12,7 +12,7 @@ from c64emu.machine.polling import POLL_GAP_SECONDS
 def is_soon_idle(c64: C64) -> bool:
     try:
         c64.wait_idle(POLL_GAP_SECONDS)
-    except Timeout:
+    except (Timeout, Exited):
         return False
     return True
 

@@ -150,7 +150,7 @@ class Session:
         c64, options = self.c64, self.options
         if self.deadline is None or options.timeout is None:
             return math.inf
-        renewed = c64.last_key + round(options.timeout * c64.model.hz) if options.timeout_from_last_key else 0
+        renewed = c64.last_key + c64.model.cycles_in(options.timeout) if options.timeout_from_last_key else 0
         return max(max(self.deadline, renewed) - c64.cycles, 0) / c64.model.hz
 
     def open(self, path: str | os.PathLike[str], file: str | None = None, runs: bool = True) -> None:
@@ -254,4 +254,4 @@ class Session:
         c64.start(software, self.options.sys)
         if self.program and not runs:
             c64.load(self.program)
-        self.deadline = None if timeout is None or timeout == math.inf else c64.cycles + round(timeout * c64.model.hz)
+        self.deadline = None if timeout is None or timeout == math.inf else c64.cycles + c64.model.cycles_in(timeout)

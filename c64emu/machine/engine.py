@@ -130,11 +130,11 @@ class Engine:
 
     def after(self, seconds: float) -> int:
         """The time that it will be."""
-        return self.now + round(min(seconds * self.model.hz, signals.NEVER // 2))
+        return self.now + self.model.cycles_in(seconds)
 
     def due_times(self, seconds: float) -> Iterator[int]:
         """At this interval, without drift. After a jump in time, or a whole interval missed, they start afresh."""
-        interval, due = max(round(seconds * self.model.hz), 1), self.now
+        interval, due = max(self.model.cycles_in(seconds), 1), self.now
         while True:
             due = due + interval if due <= self.now < due + interval else self.now + interval
             yield due

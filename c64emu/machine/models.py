@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from c64emu.core.signals import CIA_6526, CIA_8521, CIA_BATCH_4485
+from c64emu.core.signals import CIA_6526, CIA_8521, CIA_BATCH_4485, NEVER
 from c64emu.errors import InputError
 
 
@@ -16,6 +16,10 @@ class Model(NamedTuple):
     @property
     def frame_cycles(self) -> int:
         return self.line_cycles * self.lines
+
+    def cycles_in(self, seconds: float) -> int:
+        """An infinite time gives a number that is never reached, but can still be added to."""
+        return round(min(seconds * self.hz, NEVER // 2))
 
 
 MODELS = {model.name: model for model in (Model("pal", 985_248, 63, 312, 50), Model("ntsc", 1_022_727, 65, 263, 60))}

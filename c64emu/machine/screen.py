@@ -57,7 +57,7 @@ def as_text(codes: bytes, lower_case: bool) -> str:
 
 def shows(text: str | re.Pattern[str], codes: bytes, lower_case: bool) -> bool:
     """Whether the text shows, in either case: within a row, running on into the next, or on several lines."""
-    if not isinstance(text, str):
+    if isinstance(text, re.Pattern):
         return bool(re.search(text.pattern, as_text(codes, lower_case), text.flags | ANY_CASE_ANY_LINE))
     if "\n" in text:
         return text.lower() in as_text(codes, lower_case).lower()

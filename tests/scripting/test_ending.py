@@ -68,6 +68,23 @@ def test_a_run_does_all_that_a_plain_run_to_the_limit_does(seed, monkeypatch):
         assert deeds(session.c64) == deeds(plain), listing
 
 
+@pytest.mark.parametrize(("deed", "status"), [("poke 55295,5", 5), ('print#2,"x"', 1)])
+def test_a_deed_that_does_not_show_is_not_missed_in_a_long_wait(run, deed, status):
+    listing = f"5 open 2,2,0,chr$(6)\n10 get a$:c=c+1:if c=3000 then {deed}\n20 goto 10"
+    assert run(listing, "--debug-exit", "--timeout", "100").exit_code == status
+
+
+@pytest.mark.parametrize("option", ["--timeout", "--speed"])
+def test_a_huge_number_is_as_good_as_no_limit(run, option):
+    assert run("10 end", option, "1e308").exit_code == 0
+
+
+def test_the_printer_may_not_write_into_the_script(run):
+    Path("steps.txt").write_text("wait idle\n")
+    result = run('10 open 4,4:print#4,"x"', "--script", "steps.txt", "--printer", "steps.txt")
+    assert (result.exit_code, Path("steps.txt").read_text()) == (2, "wait idle\n")
+
+
 def test_the_default_limit_counts_from_the_last_key(run, monkeypatch):
     monkeypatch.setattr("c64emu.cli.options.HEADLESS_TIMEOUT", 3)
     listing, lines = '10 input a$:if a$<>"end" then for t=1 to 999:next:goto 10', "more\n" * 9 + "end\n"
