@@ -78,7 +78,7 @@ class Window:
         """What the X server shows in the window."""
         from PIL import ImageGrab
 
-        self.tool("xdotool", "windowmove", self.seen.id, 0, 0)  # --sync would wait in vain for one that is there
+        self.tool("xdotool", "windowmove", "--sync", self.seen.id, 0, 0)
         return ImageGrab.grab((0, 0, *self.seen.size), xdisplay=self.env["DISPLAY"])
 
     def quit(self):
