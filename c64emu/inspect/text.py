@@ -3,16 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from c64emu.core.statements import LINE_SHIFT
 from c64emu.formats.keywords import TOKENS
 from c64emu.formats.lines import END_MARK, MEMORY_SIZE, Line, is_closed, split_lines
-from c64emu.formats.listing import line_text
 from c64emu.formats.patterns import regex
-from c64emu.formats.sourcemap import SourceMap
 from c64emu.machine import cells
 from c64emu.machine.engine import Engine
+
+if TYPE_CHECKING:
+    from c64emu.formats.sourcemap import SourceMap
 
 # A statement ends at a colon outside quotes, but a REM runs to the end of its line.
 _STATEMENT = regex(b' *%c[^\0]*|(?:[^":\0]|"[^"\0]*"?)*' % TOKENS["REM"])
@@ -37,7 +38,14 @@ class WrittenStatement(Statement):
         return self.written
 
 
-def source_map_of(engine: Engine) -> SourceMap | None:
+def as_listed(tokens: bytes) -> str:
+    """A run that needs no line as text is spared the modules that spell BASIC."""
+    from c64emu.formats.listing import line_text
+
+    return line_text(tokens)
+
+
+def source_map_of(engine: Engine) -> "SourceMap | None":
     return engine.program.source_map if engine.program else None
 
 
@@ -52,18 +60,18 @@ def short_names(engine: Engine) -> dict[str, str]:
     return {long.lower(): short.lower() for short, long in long_names.items()}
 
 
-def as_written(source_map: SourceMap, number: int, start: int = 0, end: int | None = None) -> str | None:
+def as_written(source_map: "SourceMap", number: int, start: int = 0, end: int | None = None) -> str | None:
     """The file, the line and the text of a part of a line, if BASIC's own listing would not lead the author to it."""
     if source_map.is_plain:
         return None
     source, span = source_map.source(number), source_map.span(number, start, end)
     stop = span.end_column - source.column if span.end_line == source.line else None
     text = source.text[span.column - source.column : stop].strip()
-    text = text if text.isprintable() else line_text(source_map.lines[number].text[start:end])
+    text = text if text.isprintable() else as_listed(source_map.lines[number].text[start:end])
     return f"{source.file}:{source.line}: {text}"
 
 
-def loaded_map(engine: Engine, number: int, text: bytes | None) -> SourceMap | None:
+def loaded_map(engine: Engine, number: int, text: bytes | None) -> "SourceMap | None":
     """The map of the listing that the host loaded, if a line with this number and text is a part of it."""
     source_map = source_map_of(engine)
     return source_map if source_map and (line := source_map.lines.get(number)) and line.text == text else None
@@ -79,7 +87,7 @@ def read_statement(engine: Engine, place: int) -> Callable[[int], Statement]:
     number, start = place >> LINE_SHIFT, (place & 0xFFFF) + 1
     rest = bytes(engine.memory[start : start + _LONGEST_LINE]).partition(b"\0")[0]
     tokens = statement_bytes(rest)
-    text = line_text(tokens.strip(b" ")) if tokens.strip(b" ") else ""
+    text = as_listed(tokens.strip(b" ")) if tokens.strip(b" ") else ""
     source_map = source_map_of(engine)
     line = source_map.lines.get(number) if source_map and not source_map.is_plain else None
     if not (source_map and line and line.text.endswith(rest)):
@@ -124,7 +132,7 @@ class ProgramText:
 
     @cached_property
     def listed(self) -> Mapping[int, str]:
-        return {number: line_text(text) for number, text in self.tokenized.items()}
+        return {number: as_listed(text) for number, text in self.tokenized.items()}
 
     def line_at(self, address: int) -> Line | None:
         """The line that holds this address."""
