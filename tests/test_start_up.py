@@ -20,7 +20,7 @@ NEVER = """
 DRIVE = "c64emu.drive.channels c64emu.drive.dos c64emu.media.directory c64emu.media.disk c64emu.formats.tap"
 MACHINE = "c64emu.built c64emu.drive c64emu.facade c64emu.machine"
 LANGUAGE = "c64emu.language"
-READER = "c64emu.formats.reader"
+READER = "c64emu.formats.listing c64emu.formats.reader c64emu.formats.tokenizer"
 
 REPORT = "import atexit, gc, sys; atexit.register(lambda: print('\\n', gc.isenabled(), *sys.modules))"
 

@@ -10,7 +10,6 @@ from c64emu.core.signals import CURRENT_LINE, KEY_COUNT
 from c64emu.core.statements import DIRECT_MODE
 from c64emu.errors import DEFAULT_TIMEOUT, InputError
 from c64emu.formats.draft import SourceLine
-from c64emu.formats.sourcemap import SourceMap
 from c64emu.inspect.ending import Ending, follows_empty_line, read_ending, read_error
 from c64emu.inspect.flow import Flow
 from c64emu.inspect.text import ProgramText, Statement, as_written, line_of_label, loaded_map, short_names
@@ -19,6 +18,7 @@ from c64emu.machine.engine import Engine
 from c64emu.machine.screen import Screen
 
 if TYPE_CHECKING:
+    from c64emu.formats.sourcemap import SourceMap
     from c64emu.inspect.profile import Profile
     from c64emu.inspect.stack import For, Gosub
     from c64emu.inspect.trace import Trace
@@ -107,7 +107,7 @@ class Basic(Mapping[str, Any]):
         source_map = self._map_of(line)
         return (source_map and as_written(source_map, line)) or self.lines.get(line, "")
 
-    def _map_of(self, line: int) -> SourceMap | None:
+    def _map_of(self, line: int) -> "SourceMap | None":
         return loaded_map(self._engine, line, ProgramText.of(self._engine).tokenized.get(line))
 
     @property

@@ -9,11 +9,9 @@ from c64emu.errors import InputError
 from c64emu.formats.containers import TAPE_KINDS, has_wrapper_suffix, holds_several, open_wrapper
 from c64emu.formats.document import decode, is_text, visible_lines
 from c64emu.formats.escapes import encode, expand, spell
-from c64emu.formats.extract import holds_listing
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import from_text
 from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
-from c64emu.formats.tokenizer import plain_signs
 from c64emu.media.directory import NAME_LENGTH, Kind
 
 FILE_TYPES = ("prg", "seq", "usr", "rel")
@@ -86,6 +84,8 @@ def read_for_disk(
         return Contents(Kind.PRG, parse_program(data, name, dialect).prg)
     if kind == Kind.REL or not is_text(data):
         return Contents(kind or Kind.PRG, data)
+    from c64emu.formats.extract import holds_listing
+
     text = decode(data, name)
     if kind == Kind.PRG or (kind is None and holds_listing(visible_lines(text, name))):
         try:
@@ -96,6 +96,8 @@ def read_for_disk(
 
 
 def _text_to_petscii(text: str, name: str) -> bytes:
+    from c64emu.formats.tokenizer import plain_signs
+
     lines = []
     for number, line in enumerate((text.lower() if text.isupper() else text).splitlines(keepends=True), 1):
         try:

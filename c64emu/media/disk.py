@@ -11,7 +11,6 @@ from typing import Self
 from c64emu.errors import C64Warning, InputError, first_few
 from c64emu.formats.escapes import spell
 from c64emu.formats.kinds import KINDS
-from c64emu.formats.listing import list_program
 from c64emu.formats.petscii import to_text
 from c64emu.formats.program import Program, parse_program
 from c64emu.media import convert, status
@@ -180,6 +179,8 @@ class Disk:
         file = self._first(name)
         data = self.get(file, salvage)
         if file.type == "prg":
+            from c64emu.formats.listing import list_program
+
             return list_program(_as_program(file, data))
         if length := file.record_length:
             records = (data[at : at + length].rstrip(b"\0") for at in range(0, len(data), length))
