@@ -10,7 +10,7 @@ from setuptools.build_meta import (
     prepare_metadata_for_build_wheel,
 )
 
-from builder.compiler import needs_zig
+from builder.compiler import ZIG, needs_zig
 
 __all__ = [
     "build_editable",
@@ -24,7 +24,7 @@ __all__ = [
 
 
 def get_requires_for_build_wheel(config_settings: Any = None) -> list[str]:
-    return ["ziglang"] if needs_zig() else []
+    return [ZIG] if needs_zig() else []
 
 
 get_requires_for_build_editable = get_requires_for_build_wheel

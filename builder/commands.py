@@ -3,14 +3,13 @@
 import compileall
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
-from builder.compiler import needs_zig, zig_command
+from builder.compiler import build_with_zig, needs_zig
 from builder.extension import core_extension, write_source
 from builder.roms import BUILT, ROOT, build_roms
 
@@ -30,8 +29,8 @@ class BuildCore(build_ext):
         write_source(source, None if os.environ.get("C64EMU_TRANSLATE") == "0" else linked)
         generated = core_extension(source)
         if needs_zig():
-            module = self.get_ext_fullpath(ext.name)
-            subprocess.run(zig_command(generated.sources, generated.extra_compile_args, module), check=True)
+            module = Path(self.get_ext_fullpath(ext.name)).absolute()
+            build_with_zig(Path(generated.sources[0]).absolute(), generated.extra_compile_args, module)
         else:
             ext.sources, ext.extra_compile_args = generated.sources, generated.extra_compile_args
             super().build_extension(ext)

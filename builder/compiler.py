@@ -7,9 +7,12 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
 
-WINDOWS_PROCESSORS = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "x86"}
+from builder import windows
+
+ZIG = "ziglang~=0.17.1"  # `windows` counts on where it keeps its headers, and `split` on how its Clang writes code
 
 
 def needs_zig() -> bool:
@@ -23,25 +26,23 @@ def needs_zig() -> bool:
     return compiler is None
 
 
-def zig_command(sources: Iterable[str | os.PathLike[str]], flags: Iterable[str], module: str) -> list[str]:
+def build_with_zig(source: Path, flags: Iterable[str], module: Path) -> None:
     """Compiles and links an extension module for this Python, and for any processor of this family."""
-    zig = [sys.executable, "-m", "ziglang", "cc", "-shared", "-s", "-mcpu=baseline", "-fwrapv", "-DNDEBUG"]
-    return [
-        *zig,
-        *flags,
-        f"-I{sysconfig.get_path('include')}",
-        *(os.fspath(source) for source in sources),
-        *_system_flags(),
-        "-o",
-        module,
-    ]
+    zig = Path(str(files("ziglang")), "zig.exe" if sys.platform == "win32" else "zig")
+    flags = ["-fwrapv", "-DNDEBUG", *flags, f"-I{sysconfig.get_path('include')}"]
+    if (platform := sysconfig.get_platform()) in windows.MACHINES:
+        windows.Toolchain(zig, platform, source.parent / "parts").build(source, flags, _python_library(), module)
+    else:
+        command = ["cc", "-shared", "-s", "-mcpu=baseline", *flags, str(source), *_system_flags(), "-o", str(module)]
+        subprocess.run([zig, *command], check=True)
 
 
 def _system_flags() -> list[str]:
     """They say how the module finds Python's own functions."""
-    if sys.platform == "win32":
-        target = f"{WINDOWS_PROCESSORS[sysconfig.get_platform()]}-windows-gnu"
-        library = Path(sys.base_prefix, "libs", f"python{sysconfig.get_config_var('py_version_nodot')}.lib")
-        # Python's headers set this for Microsoft's compiler alone, and the size of a pointer follows from it.
-        return ["-target", target, *(["-DMS_WIN64"] if sys.maxsize > 1 << 32 else []), str(library)]
+    if sys.platform == "win32":  # a 32-bit Python, which needs Zig's runtime library to divide
+        return ["-target", "x86-windows-gnu", str(_python_library())]
     return ["-fPIC", "-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-fPIC"]
+
+
+def _python_library() -> Path:
+    return Path(sys.base_prefix, "libs", f"python{sysconfig.get_config_var('py_version_nodot')}.lib")
