@@ -1,5 +1,6 @@
 """From the bytes of a tokenised program back to the text that its author wrote."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import accumulate, chain
@@ -57,6 +58,12 @@ class SourceMap:
         """The number of the BASIC line that stands on a line of a file."""
         return self._numbers.get((file, line))
 
+    def line_from(self, file: str, line: int) -> int | None:
+        """The same, but from a label, a comment or a gap it goes on to the next line of the file that has BASIC."""
+        index = bisect_left(self._places, (file, line))
+        is_found = index < len(self._places) and self._places[index][0] == file
+        return self._numbers[self._places[index]] if is_found else None
+
     def byte_at(self, file: str, line: int, column: int) -> tuple[int, int] | None:
         """The BASIC line and the offset of the first byte that comes from the character at this place."""
         if (number := self.line_at(file, line)) is not None:
@@ -86,3 +93,7 @@ class SourceMap:
     def _numbers(self) -> dict[tuple[str, int], int]:
         lines = reversed(list(self.lines.items()))  # of a file that is included twice, the first copy counts
         return {(source.file, source.line): number for number, line in lines for source in line.draft.sources}
+
+    @cached_property
+    def _places(self) -> list[tuple[str, int]]:
+        return sorted(self._numbers)

@@ -1,7 +1,6 @@
 """Between the places in a running program and those in its author's source."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -140,19 +139,15 @@ def is_same_file(one: str, other: str) -> bool:
 
 
 def line_in_file(engine: Engine, file: str, line: int) -> int:
-    """The BASIC line that stands there or, after a label, a comment or a gap, on the next line that has one."""
+    """The BASIC line at or after a line of a file. The file may be given by its name alone."""
     source_map = source_map_of(engine)
     files = source_map.files if source_map else []
     known = [each for each in files if is_same_file(each, file)] or [each for each in files if Path(each).name == file]
     if not (source_map and known):
         raise InputError(f"{file} is not a part of the program")
-    if (number := source_map.line_at(known[0], line)) is not None:
-        return number
-    sources = ((source_map.source(number), number) for number in source_map.lines)
-    rows = sorted((source.line, number) for source, number in sources if source.file == known[0])
-    if (index := bisect_left(rows, (line, 0))) == len(rows):
+    if (number := source_map.line_from(known[0], line)) is None:
         raise InputError(f"{file} has no BASIC at or after its line {line}")
-    return rows[index][1]
+    return number
 
 
 def find_line(engine: Engine, text: str) -> int | None:
