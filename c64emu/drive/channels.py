@@ -24,7 +24,7 @@ _LOW_ON_BLOCKS = 3
 
 
 class Channel:
-    """It neither gives nor takes bytes. Any method may raise DosError."""
+    """The base of them all, which neither gives nor takes bytes. Any method may raise DosError."""
 
     KIND: ClassVar[str]
     BUFFERS: ClassVar[tuple[int, int]] = (1, 2)  # how many of the drive's it keeps, and how many it needs to open
@@ -114,7 +114,7 @@ class Writer(Channel):
         return cls(volume, entry.slot, "append", chain.blocks, bytearray(chain.data))
 
     def room(self) -> int:
-        """The byte that does not fit in the blocks taken is the one with an effect."""
+        """Up to the first byte that needs another block, which may change the status."""
         return max(len(self.blocks) * PAYLOAD - len(self.data), 0) + 1
 
     def write(self, data: bytes) -> None:

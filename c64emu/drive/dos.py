@@ -181,7 +181,7 @@ class Drive(Unit):
         return int(self.reply[:2])
 
     def _note_loss(self, what: str, file: bytes | None = None) -> None:
-        """The status tells of it. If that says that the host failed, the data is still in memory, and not lost."""
+        """For a loss that the status reports. After WRITE ERROR the data is still in memory, and not lost."""
         if self._code != status.WRITE_ERROR:
             said = f"{self._code}, {self.reply.split(b',')[1].decode().strip()}"
             cause = f" ({_CAUSES[self._code]})" if self._code in _CAUSES else ""

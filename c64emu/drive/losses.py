@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from c64emu.errors import C64Warning
 
-_MOST = 20  # after so many, further ones are no news
+_MOST = 20  # that wait to be reported; more would only flood the user
 
 
 class Loss(NamedTuple):
@@ -16,12 +16,12 @@ class Loss(NamedTuple):
 
 
 class Losses:
-    """It yields a message for each. A program that reads the status which tells of one is left to deal with it."""
+    """Iterating gives a message for each. A loss is forgotten if the program reads the status that reports it."""
 
     def __init__(self) -> None:
         self.warns = True  # unless a front end reports them in its own way
-        self._told: dict[Loss, bool] = {}
-        self._in_status: dict[int, Loss] = {}  # by drive
+        self._told: dict[Loss, bool] = {}  # whether each has had its warning
+        self._in_status: dict[int, Loss] = {}  # by drive: the loss that its present status reports
 
     def __len__(self) -> int:
         return len(self._told)

@@ -10,8 +10,8 @@ JOB_COUNT = 5  # from address 0, a cell per buffer in which to ask the disk cont
 
 _JOB_ADDRESSES = 0x06
 _DISK_ID = 0x12
-_LAST_HEADER = 0x16  # its ID, and then
-_LAST_BLOCK = 0x18
+_LAST_HEADER = 0x16  # the disk ID in the last sector header that was read
+_LAST_BLOCK = 0x18  # the track and sector in that header
 HEAD_TRACK = 0x22
 _INTERLEAVE = 0x69
 _LISTEN_ADDRESS = 0x77

@@ -95,10 +95,8 @@ def _open_file(drive: Unit, request: FileRequest) -> Channel:
         return _open_records(drive, entry, request.record_length)
     if entry and request.mode not in (WRITE, APPEND):
         return _open_reader(drive, entry.start, entry.slot)
-    if (
-        drive.begin_write(volume.geometry.address_at(entry.slot) if entry and request.mode == APPEND else None)
-        is not volume
-    ):
+    first_change = volume.geometry.address_at(entry.slot) if entry and request.mode == APPEND else None
+    if drive.begin_write(first_change) is not volume:
         return _open_file(drive, request)  # another program had just changed the disk
     if entry:
         return Writer.append(volume, entry) if request.mode == APPEND else Writer.replace(volume, entry)

@@ -23,7 +23,7 @@ class Tracks:
         self._image: bytes | None = None  # the one that the tracks stand for
         self._stored: dict[int, bytes] = {}  # each track as it was then
         self._rewritten: set[int] = set()  # the half tracks that are no longer as they were laid out
-        self.unheld: set[int] = set()  # and those of them that the image cannot hold
+        self.unheld: set[int] = set()  # those of them that the image cannot hold
 
     def follow(self, drive: Unit) -> bool:
         """Lay the tracks out again if the image has changed. Gives whether it had."""
@@ -53,10 +53,11 @@ class Tracks:
         is_followed = image.contents == self._image
         for half_track in self._written():
             ring = self._ring(half_track)
-            is_held = has_tracks(drive.disk) and store_ring(
-                image, half_track, self._stored.get(half_track, _BLANK), ring
-            )
-            (self.unheld.discard if is_held else self.unheld.add)(half_track)
+            before = self._stored.get(half_track, _BLANK)
+            if has_tracks(drive.disk) and store_ring(image, half_track, before, ring):
+                self.unheld.discard(half_track)
+            else:
+                self.unheld.add(half_track)
             self._stored[half_track] = ring
             self._rewritten.add(half_track)
         self.forget_writes()
@@ -96,6 +97,7 @@ class Tracks:
         return {half_track for half_track, written in enumerate(self._head.written) if written}
 
     def _ring(self, half_track: int) -> bytes:
+        """A track's bytes, which form a circle."""
         start = half_track * TRACK_ROOM
         return bytes(self._head.surface[start : start + self._head.track_bytes[half_track]])
 

@@ -1,5 +1,7 @@
 """REL files: records of one length, in a chain of blocks that side sectors index."""
 
+from itertools import chain
+
 from c64emu.media.directory import Entry, Kind
 from c64emu.media.geometry import D64, D71, Address
 from c64emu.media.image import PAYLOAD, blocks_needed
@@ -21,13 +23,14 @@ class RelativeFile:
     def __init__(self, volume: Volume, entry: Entry) -> None:
         if entry.record_length not in RECORD_LENGTHS:
             raise DosError(RECORD_NOT_PRESENT)
-        chain = volume.image.read_chain(entry.start).whole()
+        blocks, data, _ = volume.image.read_chain(entry.start).whole()
         self.volume = volume
         self.slot = entry.slot
         self.record_length = entry.record_length
-        self.count = len(chain.data) // self.record_length
-        self._blocks = chain.blocks
+        self.count = len(data) // self.record_length
+        self._blocks = blocks
         self._supers = int(volume.geometry not in (D64, D71))  # how many super side sectors it has
+        self._index_blocks: list[Address] = []  # its super side sector and side sectors, once it has grown
         self._revision = volume.revision
 
     def is_current(self, volume: Volume) -> bool:
@@ -51,7 +54,7 @@ class RelativeFile:
     def write(self, record: int, start: int, data: bytes) -> None:
         """Keep the record's bytes before `start`, and clear those after the data."""
         if record >= self.count:
-            self._grow(record + 1, self._records())
+            self._grow(record + 1)
         data = (self.read(record)[:start] + data).ljust(self.record_length, b"\0")
         for offset, length in self._pieces(record):
             self.volume.image.poke(offset, data[:length])
@@ -67,27 +70,27 @@ class RelativeFile:
             pieces.append((offset_of(self._blocks[index + 1]) + 2, self.record_length - length))
         return pieces
 
-    def _records(self) -> bytes:
-        return self.volume.image.read_chain(self._blocks[0]).data[: self.count * self.record_length]
-
-    def _grow(self, count: int, records: bytes) -> None:
-        """Make room for so many records, and for as many more as fit in the last block."""
-        volume = self.volume
-        needed = max(blocks_needed(count * self.record_length), len(self._blocks))
-        count = needed * PAYLOAD // self.record_length
+    def _grow(self, count: int, added: bytes = b"") -> None:
+        """Make room for so many records, and for as many more as fit in the last block. `added` are the next ones."""
+        volume, length = self.volume, self.record_length
+        needed = max(blocks_needed(count * length), len(self._blocks))
+        count = needed * PAYLOAD // length
+        kept = min(self.count * length // PAYLOAD, len(self._blocks) - 1)  # blocks that stay as they are
+        tail = volume.image.read_chain(self._blocks[kept]).data[: self.count * length - kept * PAYLOAD]
+        unused = _UNUSED_RECORD.ljust(length, b"\0") * (count - self.count - len(added) // length)
         entry = volume.entry_at(self.slot)
         with volume.transaction():
-            own = self._own_side_sectors(entry)
+            own = self._index_blocks or self._own_side_sectors(entry)
             blocks, sides = self._take_blocks(needed, own[self._supers :])
             supers = own[: self._supers] or [volume.map.take_next(blocks[-1]) for _ in range(self._supers)]
-            unused = _UNUSED_RECORD.ljust(self.record_length, b"\0") * (count - len(records) // self.record_length)
-            volume.image.write_chain(blocks, records + unused)
+            volume.image.write_chain(blocks[kept:], tail + added + unused)
             volume.image.write_chain(sides, self._index(blocks, sides))
             for address in supers:
                 volume.image.write(address, bytes(sides[0]) + _SUPER_MARK + _packed(sides[::_GROUP]))
             index = supers + sides
-            volume.update(entry._replace(side_start=index[0]).finished(blocks[0], len(blocks) + len(index)))
-        self._blocks, self.count, self._revision = blocks, count, volume.revision
+            entry = entry._replace(side_start=index[0]).finished(blocks[0], len(blocks) + len(index))
+            volume.extend(entry, blocks[kept:] + index)
+        self._blocks, self._index_blocks, self.count, self._revision = blocks, index, count, volume.revision
 
     def _own_side_sectors(self, entry: Entry) -> list[Address]:
         """On a damaged disk the link may lead into another file, which must not be written over."""
@@ -139,4 +142,4 @@ def store_file(volume: Volume, name: bytes, kind: int, data: bytes, record_lengt
 
 
 def _packed(addresses: list[Address]) -> bytes:
-    return b"".join(map(bytes, addresses))
+    return bytes(chain.from_iterable(addresses))

@@ -98,6 +98,13 @@ class Volume:
         self.image.poke(entry.slot + 2, entry.encode())
         self.forget()
 
+    def extend(self, entry: Entry, blocks: Iterable[Address]) -> None:
+        """As `update`, where the file has gained these blocks and lost none. No chain need then be followed again."""
+        owned = self.owned_blocks()
+        self.update(entry)
+        owned.update(blocks, self.directory_blocks())
+        self._owned = owned
+
     # Who owns which blocks
 
     def system_blocks(self) -> set[Address]:
@@ -153,14 +160,11 @@ class Volume:
 
     def store(self, slot: int, name: bytes, kind: int, data: bytes) -> None:
         """Write a whole file that is not a REL file, in a slot that is unused."""
-        owned = self.owned_blocks()
         blocks = [self.map.take_first()]
         while len(blocks) < blocks_needed(len(data)):
             blocks.append(self.map.take_next(blocks[-1]))
         self.image.write_chain(blocks, data)
-        self.update(Entry.new(slot, name, kind, blocks[0]).finished(blocks[0], len(blocks)))
-        owned.update(blocks, self.directory_blocks())
-        self._owned = owned  # no other file has changed, so the next need not follow all their chains again
+        self.extend(Entry.new(slot, name, kind, blocks[0]).finished(blocks[0], len(blocks)), blocks)
 
     def remove(self, entries: list[Entry]) -> None:
         """The links of DEL entries often point at nothing in particular, so they free nothing."""
