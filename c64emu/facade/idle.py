@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SAMPLE_CYCLES = 0x10000  # cycles between samples of the picture; every raster interrupt and timer A's come within that
 STILL_SECONDS = 2.0  # the stretch over which a guest is judged to be only polling
 BELOW_STACK = 64  # bytes under the stack pointer, where calls and interrupts leave stale values
-REST_FRACTION = 50  # watching is slow, so a guest that draws runs unwatched for 1/50 of its time so far
+UNWATCHED_SHARE = 50  # watching is slow, so a guest that draws runs unwatched for 1/50 of its time so far
 ACTIVITY = signals.SCROLLED | signals.SERIAL_REQUEST
 
 
@@ -38,9 +38,9 @@ class Idle(Enum):
 class IdleWatch:
     """Examines the guest just after it polls the keyboard, at intervals that grow while the picture is unchanged."""
 
-    def __init__(self, c64: Copying, editor_is_enough: Callable[[], bool] = bool) -> None:
+    def __init__(self, c64: Copying, editor_is_enough: Callable[[], bool] = lambda: False) -> None:
         self.c64 = c64  # for a while, this may be a copy
-        self.editor_is_enough = editor_is_enough  # even if the program's interrupt handler may yet do something
+        self.editor_is_enough = editor_is_enough  # to call the editor idle though a program's handler is installed
         self.picture: tuple[object, ...] = ()  # empty from a visible change until the next poll
         self.is_printing = False
         self.steps = 0  # since the last visible change
@@ -72,8 +72,8 @@ class IdleWatch:
             else:
                 idle = self.step(deadline)
             if not (idle or self.picture or self.c64.pending_keys):
-                rest = min((engine.now - self.began) // REST_FRACTION, (deadline - engine.now) // 2)
-                self.advance(engine.now + rest)
+                unwatched = min((engine.now - self.began) // UNWATCHED_SHARE, (deadline - engine.now) // 2)
+                self.advance(engine.now + unwatched)
                 idle = self.run_to_poll(deadline)
         if not idle and self.picture and not self.c64.pending_keys:
             idle = self.run_ahead(deadline, keep_up=False)

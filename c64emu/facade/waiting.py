@@ -19,7 +19,9 @@ class Waiting(Copying):
             raise self._timeout(f"the program was still busy after {timeout:g} emulated seconds")
         self._engine.peripherals.losses.warn()
 
-    def wait_ahead(self, seconds_left: Callable[[], float], editor_is_enough: Callable[[], bool] = bool) -> Idle | None:
+    def wait_ahead(
+        self, seconds_left: Callable[[], float], editor_is_enough: Callable[[], bool] = lambda: False
+    ) -> Idle | None:
         """`wait_idle` for front ends, which gives None for a timeout, and whose limit may move as keys are taken.
 
         A wait that cannot be proved is seen through on a copy, so that it uses up none of the time.

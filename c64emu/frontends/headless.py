@@ -15,7 +15,7 @@ from c64emu.frontends.interrupts import Interrupts
 from c64emu.frontends.session import Session
 from c64emu.frontends.stdin import Answers
 from c64emu.inspect.ending import Ending
-from c64emu.machine.polling import EDITOR_TURNS, STALLED_TURN
+from c64emu.machine.polling import EDITOR_KNOWN_AFTER
 
 TICK_SECONDS = 0.5  # text is held for at least so long, which is more than BASIC takes to print an error and READY
 PACE_SECONDS = 0.05
@@ -110,12 +110,12 @@ class HeadlessRun:
             self.console.drop_newline, self.console.mid_line = True, False  # the terminal has echoed it
 
     def answer_if_possible(self) -> None:
-        """For a program that polls. The editor is known by its first few polls, and gets its line without polling."""
+        """Give a program that polls what stdin has so far. Its first polls are let pass, in case it is the editor."""
         self.interrupts.check()
         c64 = self.c64
         if self.asking_since <= c64.last_key:
             self.asking_since = c64.cycles
-        is_polling = c64.cycles - self.asking_since > EDITOR_TURNS * STALLED_TURN
+        is_polling = c64.cycles - self.asking_since > EDITOR_KNOWN_AFTER
         if is_polling and self.answers.open and not (self.session.program and c64.basic.ending):
             self.answers.type_line(wait=False)
 

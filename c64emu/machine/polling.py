@@ -19,6 +19,7 @@ HIRAM = 2  # the bit of the CPU's port that banks the KERNAL in
 EDITOR_TURN = 20  # cycles: the editor's loop takes 13, and one that calls GETIN over 30
 STALLED_TURN = 100  # the same across a bad line with sprites
 EDITOR_TURNS = 3  # enough for one that the VIC does not stall
+EDITOR_KNOWN_AFTER = EDITOR_TURNS * STALLED_TURN  # the most cycles that `try_editor` takes
 
 Place = tuple[int | bytes, ...]
 
@@ -52,7 +53,8 @@ class Polling:
     def until_asked(self, reaction_seconds: float) -> Generator[Wait, int, int]:
         """Wait until the guest finds no key, and give the event that says where it polled.
 
-        A poll from a new place is answered as late as a person would. So a short loop to empty the buffer gets none.
+        A poll from a new place gets its key only after a person's time to react. Otherwise a loop that is there to
+        empty the buffer would throw the key away.
         """
         engine, has_reacted = self.engine, False
         while True:
@@ -72,7 +74,10 @@ class Polling:
         return FOUND_NO_KEY
 
     def try_editor(self) -> tuple[bool, int]:
-        """Just after a poll: run a few more turns. Gives whether they were the screen editor's, and their events."""
+        """Just after a poll, run a few more turns of its loop. Gives whether that is the editor's, and their events.
+
+        Its address differs between ROM sets, so it is known by being quicker than any loop that calls GETIN.
+        """
         engine, seen = self.engine, 0
         pc = engine.bus.pc
         for _ in range(EDITOR_TURNS if pc >= KERNAL_START else 0):

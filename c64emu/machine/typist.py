@@ -65,8 +65,8 @@ class Typist:
         self.queue: deque[Keystroke] = deque()  # the first stays here until the guest has seen it
         self.down: list[Keystroke] = []  # oldest first
         self.latest: Keystroke | None = None  # stays down for the guest to see, with or without a finger on it
-        self.task: Task | None = None
-        self.lifting: Task | None = None
+        self.task: Task | None = None  # runs `steps`
+        self.lifting: Task | None = None  # runs `lift_older_keys`
         self.taken_at = 0  # when the guest last took a key
         self.wrapped_at: int | None = None  # the count of printed bytes, if the last key filled the editor's line
 
@@ -108,7 +108,7 @@ class Typist:
         self.update()
 
     def update(self) -> None:
-        """The newest key brings its own modifiers, since the host's SHIFT may have gone into choosing it."""
+        """Set the matrix. Only the newest key's modifiers count: a SHIFT held to type : must not turn it into [."""
         self.down = [stroke for stroke in self.down if stroke.on_release or stroke is self.latest]
         keys: set[int] = set()
         for stroke in self.down:
@@ -157,7 +157,7 @@ class Typist:
             self.let_go()
             yield Wait(engine.after(TAP_SECONDS))
             return 0
-        yield from self.strike(stroke)
+        yield from self.put_down_for_scan(stroke)
         if poll == READ_HELD_KEY:
             yield Wait(engine.after(POLL_GAP_SECONDS), READ_HELD_KEY)
         self.let_go()
@@ -179,7 +179,7 @@ class Typist:
             self.put_down(stroke)
             yield Wait(engine.after(FRAME_SECONDS))
         else:
-            yield from self.strike(stroke)
+            yield from self.put_down_for_scan(stroke)
             yield Wait(engine.now + END_OF_SCAN)
         return 0
 
@@ -189,15 +189,15 @@ class Typist:
         self.latest = stroke
         self.update()
 
-    def strike(self, stroke: Keystroke) -> Steps:
-        """Have the KERNAL note the key.
+    def put_down_for_scan(self, stroke: Keystroke) -> Steps:
+        """Put a key down, and wait until the KERNAL's scan has noted it.
 
-        It waits for the next scan to begin if one may be under way, which would mix two chords, and if it has CTRL,
-        which a scroll must not find down. RUN/STOP never waits, since it is read before the scan.
+        In two cases it goes down only as the next scan begins. A scan that is under way would mix its switches with
+        the last key's, and CTRL would slow a scroll. RUN/STOP never waits, since it is read before the scan.
         """
         engine, key = self.engine, stroke.chords[0][0]
-        is_crowded = any_closed(engine)
-        if key != STOP and (is_crowded or engine.bus.in_handler or MODIFIERS["ctrl"] in stroke.chords[0]):
+        others_are_down = any_closed(engine)
+        if key != STOP and (others_are_down or engine.bus.in_handler or MODIFIERS["ctrl"] in stroke.chords[0]):
             yield from self.until_scan(stroke, signals.SCAN_BEGUN)
         if self.down and not stroke.is_modifier and not self.polling.reads_switches():
             if self.lifting:
@@ -205,7 +205,7 @@ class Typist:
             self.lifting = engine.start(self.lift_older_keys())
         self.put_down(stroke)
         give_up = engine.after(TAP_SECONDS)  # a held key or a joystick can hide it
-        scanned = signals.KEYS_SCANNED | (signals.SCAN_BEGUN if is_crowded or stroke.is_modifier else 0)
+        scanned = signals.KEYS_SCANNED | (signals.SCAN_BEGUN if others_are_down or stroke.is_modifier else 0)
         while (yield from self.until_scan(stroke, scanned)):
             if engine.memory[LAST_KEY] == key or stroke.is_modifier or engine.now >= give_up:
                 break
@@ -213,6 +213,7 @@ class Typist:
             yield Wait(engine.after(HOLD_SECONDS), READ_KEY_BUFFER)
 
     def lift_older_keys(self) -> Steps:
+        """A quick typist presses a key before releasing the last, which could hide it from the scan."""
         older = [stroke for stroke in self.down if not stroke.is_modifier]
         for stroke in older:
             stroke.lifted = True
@@ -222,7 +223,7 @@ class Typist:
         self.update()
 
     def until_scan(self, stroke: Keystroke, events: int) -> Generator[Wait, int, bool]:
-        """Interrupts may be off for long. False if it gives up, as a person's key need not wait for the KERNAL."""
+        """Wait for a step of the KERNAL's scan. False if the key is a person's, and the guest does its own scanning."""
         while not (yield Wait(self.engine.after(FRAME_SECONDS), events)) & events:
             if stroke.timing is Timing.BY_HAND and self.polling.reads_switches():
                 return False
