@@ -1,4 +1,4 @@
-"""What the host works: the keys, RESTORE, joysticks, paddles and the light pen. All change through `operate`."""
+"""The inputs: the keys, RESTORE, joysticks, paddles and the light pen. All change through `operate`."""
 
 from collections.abc import Iterable
 
@@ -19,21 +19,26 @@ def pair(first: int, second: int) -> int:
     return (first + 1) * PLACE_VALUES + second + 1
 
 
+def unpair(value: int) -> tuple[int, int]:
+    first, second = divmod(value, PLACE_VALUES)
+    return first - 1, second - 1
+
+
 def operate(engine: Engine, control: Control, value: int) -> None:
     """The value has a bit for each switch, or is a `pair`. RESTORE is not in the matrix: it pulls the NMI line."""
     bus = engine.bus
     if engine.recorder:
         engine.recorder.note_control(control, value)
-    first, second = (each - 1 for each in divmod(value, PLACE_VALUES))
     if control in ("held_down", "typed"):
         getattr(bus.keyboard, control)[:] = value.to_bytes(8, "little")
         bus.keyboard.refresh()
     elif control == "restore":
         engine.core.press_restore(bus)
     elif control == "light_pen":
-        bus.vic.aim_light_pen(first, second, engine.now)
+        bus.vic.aim_light_pen(*unpair(value), engine.now)
     elif control in ("paddles_1", "paddles_2"):
         bus.sid.paddles.catch_up(engine.now)
+        first, second = unpair(value)
         setattr(bus.sid.paddles, f"x_{control[-1]}", first)
         setattr(bus.sid.paddles, f"y_{control[-1]}", second)
     else:
