@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from c64emu import C64
+from c64emu.catalogue import find_program
+from c64emu.catalogue.disks import own_disk
 from c64emu.frontends.headless import run_headless
 from c64emu.frontends.session import Options, Session
 
@@ -83,6 +85,14 @@ def test_the_printer_may_not_write_into_the_script(run):
     Path("steps.txt").write_text("wait idle\n")
     result = run('10 open 4,4:print#4,"x"', "--script", "steps.txt", "--printer", "steps.txt")
     assert (result.exit_code, Path("steps.txt").read_text()) == (2, "wait idle\n")
+
+
+def test_a_programs_own_disk_is_opened_when_it_first_uses_the_drive(run):
+    listing = '10 wait 198,1:get a$:if a$="s" then save "x",8'
+    assert run(listing, "--keys", "s").exit_code == 0
+    (disk := own_disk(find_program("p.bas"))).write_text("junk")
+    assert [run(listing, "--keys", key).exit_code for key in "ns"] == [0, 2]
+    assert disk.read_text() == "junk"
 
 
 def test_the_default_limit_counts_from_the_last_key(run, monkeypatch):
