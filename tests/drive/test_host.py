@@ -238,6 +238,9 @@ def contents(version):
 
 
 def save_forever(path, first, pipe):
+    os.fsync = lambda _: (
+        None
+    )  # a kill does not lose what the system has yet to write, so waiting for that only costs time
     dos = Client(path)
     os.write(pipe, bytes(4))
     for version in count(first):
