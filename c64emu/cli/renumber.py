@@ -8,9 +8,9 @@ import click
 from c64emu.cli.inputs import STANDARD_STREAM, dialect_option, read_input
 from c64emu.cli.output import deliver, force_option, refuse_to_replace
 from c64emu.errors import C64Warning, InputError
-from c64emu.formats.document import decode
+from c64emu.formats.document import decode, read_file
 from c64emu.formats.lines import MAX_LINE_NUMBER, relink, word
-from c64emu.formats.program import Program, parse_program, parse_text, read_file
+from c64emu.formats.program import Program, parse_program, parse_text
 from c64emu.language.renumber import Renumbering, edited_text, encoded_like
 
 

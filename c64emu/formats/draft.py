@@ -37,11 +37,11 @@ class SourceLine(NamedTuple):
         return self._replace(text=self.text[count:], column=self.column + count)
 
     def warn(self, message: str) -> None:
-        warnings.warn(f"{self.place}: {message}", C64Warning, stacklevel=2)
+        warnings.warn(SourceWarning(self.place, Draft(self).span(), message), stacklevel=2)
 
-    def refusal(self, cause: str) -> InputError:
+    def refusal(self, cause: str) -> "SourceError":
         """The error for a line that keeps the whole file from being read."""
-        return InputError(f"{self.file}, line {self.line}: {cause}")
+        return SourceError(f"{self.file}, line {self.line}", Draft(self).span(), cause)
 
 
 class Span(NamedTuple):
@@ -58,12 +58,18 @@ class Span(NamedTuple):
         return file == self.file and (self.line, self.column) <= (line, column) <= (self.end_line, self.end_column)
 
 
-class SourceError(InputError):
-    """A mistake at a known place in a listing."""
-
+class _AtSpan(Exception):
     def __init__(self, where: str, span: Span, cause: str) -> None:
         super().__init__(f"{where}: {cause}")
         self.span, self.cause = span, cause
+
+
+class SourceError(_AtSpan, InputError):
+    """A mistake at a known place in a listing."""
+
+
+class SourceWarning(_AtSpan, C64Warning):
+    """Something odd at a known place in a listing."""
 
 
 class Edit(NamedTuple):

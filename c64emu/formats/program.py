@@ -28,17 +28,6 @@ from c64emu.formats.lines import (
 if TYPE_CHECKING:
     from c64emu.formats.sourcemap import SourceMap
 
-__all__ = [
-    "DIALECTS",
-    "MAX_FILE_BYTES",
-    "Program",
-    "SourceLine",
-    "parse_program",
-    "parse_text",
-    "read_file",
-    "read_program",
-]
-
 DIALECTS = ("petcat", "upper", "mixed", "abbreviated", "wrapped", "vs64")
 _TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
 

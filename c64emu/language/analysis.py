@@ -4,12 +4,13 @@ import re
 import warnings
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from c64emu.errors import C64Warning, InputError
-from c64emu.formats.draft import SourceError, Span
+from c64emu.formats.document import MAX_FILE_BYTES
+from c64emu.formats.draft import SourceError, SourceWarning, Span
 from c64emu.formats.lines import BASIC_START, END_MARK, MAX_LINE_NUMBER
-from c64emu.formats.program import MAX_FILE_BYTES, Program, parse_text
+from c64emu.formats.program import Program, parse_text
 from c64emu.formats.sourcemap import SourceMap
 from c64emu.formats.syntax.tree import BUILT_IN, Expression, Jump, key
 from c64emu.language.findings import Severity
@@ -41,7 +42,7 @@ class Analysis:
     def __init__(self, main: str, texts: Mapping[str, str], dialect: str | None = None) -> None:
         self.main, self._texts, self._dialect = main, dict(texts), dialect
         self._problems: list[SourceError] = []
-        self._messages: list[tuple[Severity, str]] = []
+        self._messages: list[tuple[Severity, Exception]] = []  # all but the mistakes in single lines
         self.program = Program(BASIC_START, END_MARK)
         with warnings.catch_warnings(record=True, action="always", category=C64Warning) as caught:
             try:
@@ -52,8 +53,8 @@ class Analysis:
             except SourceError as error:
                 self._problems.append(error)
             except InputError as error:
-                self._messages.append(("error", str(error)))
-        self._messages += [("warning", str(warning.message)) for warning in caught or ()]
+                self._messages.append(("error", error))
+        self._messages += [("warning", cast("Warning", warning.message)) for warning in caught or ()]
         self.map = self.program.source_map or SourceMap({}, [main])
 
     @cached_property
@@ -63,11 +64,11 @@ class Analysis:
     def reports(self, ignore: Collection[str] = ()) -> list[Report]:
         found = report(self.program, self.main, ignore, self._problems)
         for severity, message in self._messages if "source" not in ignore else ():
-            # These are about a whole file or a whole line, and name the place in words.
-            file = next((file for file in self.map.files if message.startswith(f"{file}, line")), self.main)
-            match = re.match(r", line (\d+)(?: \(BASIC line \d+\))?: ", message.removeprefix(file))
-            line, text = (int(match[1]), match.string[match.end() :]) if match else (1, message.replace(file, "this"))
-            found.append(Report(Span(file, line, 1, line + 1, 1), None, severity, "source", text))
+            if isinstance(message, SourceWarning):
+                span, text = message.span, message.cause
+            else:
+                span, text = Span(self.main, 1, 1, 2, 1), str(message).replace(self.main, "this")
+            found.append(Report(span, None, severity, "source", text))
         return found
 
     def step_at(self, file: str, line: int, column: int) -> tuple[Step, int] | None:

@@ -8,7 +8,8 @@ from typing import IO
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.containers import PC64_HEADER, pc64_type, read_pc64
-from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
+from c64emu.formats.document import MAX_FILE_BYTES, read_file
+from c64emu.formats.program import parse_program
 from c64emu.media.directory import Kind, name_fits, pad
 from c64emu.media.hostnames import C64File, c64_name, decode_file, files_in, kind_of
 from c64emu.media.software import Beside

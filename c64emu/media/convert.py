@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from c64emu.errors import InputError
 from c64emu.formats.containers import TAPE_KINDS, has_wrapper_suffix, holds_several, open_wrapper
-from c64emu.formats.document import decode, is_text, visible_lines
+from c64emu.formats.document import MAX_FILE_BYTES, decode, is_text, read_file, visible_lines
 from c64emu.formats.escapes import encode, expand, spell
 from c64emu.formats.patterns import regex
 from c64emu.formats.petscii import from_text
-from c64emu.formats.program import MAX_FILE_BYTES, parse_program, read_file
+from c64emu.formats.program import parse_program
 from c64emu.media.directory import NAME_LENGTH, Kind
 
 FILE_TYPES = ("prg", "seq", "usr", "rel")

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from c64emu.errors import InputError
-from c64emu.formats.program import read_file
+from c64emu.formats.document import read_file
 from c64emu.media.host import Host
 from c64emu.media.hostfile import HostFile
 from c64emu.media.images import suffix_of
