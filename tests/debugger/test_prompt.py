@@ -88,3 +88,10 @@ def test_the_statement_that_it_stopped_before_is_not_run_at_the_end(debug, tmp_p
     assert not list((tmp_path / "folder").iterdir())
     debug('10 save "copy", 8\n', "c\nrc\nc\n", "--disk", "folder")
     assert len(list((tmp_path / "folder").iterdir())) == 1
+
+
+def test_the_time_limit_holds_while_keys_wait_to_be_asked_for(debug):
+    answers = debug("10 goto 10\n", "type a\n" + "c\n" * 20, "--timeout", "0.3")
+    assert [answer.partition("\n")[0] for answer in answers] == [
+        "The program is still running after 0.3 emulated seconds"
+    ] * 21

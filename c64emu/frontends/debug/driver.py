@@ -139,10 +139,10 @@ class Driver(Companion):
     def _run_to_stop(self) -> None:
         c64, debugger, options = self.c64, self.debugger, self.session.options
         seconds = LONGEST_RUN if options.timeout is None else options.timeout
-        end = c64.seconds + seconds
+        end = c64._engine.after(seconds)  # in whole cycles, or a fraction of one could be left for ever
         try:
             with debugger.driving():
-                if not c64.wait_ahead(lambda: max(end - c64.seconds, 0)):
+                if not c64.wait_ahead(lambda: max(end - c64.cycles, 0) / c64.model.hz):
                     debugger.stop_now("pause", f"The program is still running after {seconds:g} emulated seconds")
                 elif c64.basic.at_ready and c64.basic.ending:
                     debugger.stop_now("end", "BASIC is at READY")
