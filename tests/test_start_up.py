@@ -32,12 +32,12 @@ def command(arguments):
 @pytest.mark.parametrize(
     ("code", "printed", "unneeded"),
     [
-        (command("run p.bas --headless"), "HELLO", [DRIVE, LANGUAGE]),
+        (command("run p.bas --headless"), "HELLO", [DRIVE, LANGUAGE, "dataclasses"]),
         (command("run p.prg --headless --scratch"), "HELLO", [DRIVE, LANGUAGE, READER]),
         (command("check p.bas"), "", [DRIVE, MACHINE]),
         (command("tokenize p.bas -o q.prg"), "", [DRIVE, MACHINE, LANGUAGE]),
         (command("disk ls p.d64"), "blocks free", [MACHINE, LANGUAGE, READER]),
-        ("import c64emu; print(c64emu.C64().screen)", "READY.", [DRIVE, LANGUAGE, READER, "click"]),
+        ("import c64emu; print(c64emu.C64().screen)", "READY.", [DRIVE, LANGUAGE, READER, "click", "inspect"]),
     ],
     ids=["listing", "program file", "check", "tokenize", "disk ls", "Python"],
 )

@@ -1,6 +1,5 @@
 """`c64emu tokenize` and `c64emu list`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -37,7 +36,7 @@ def _crunched(program: Program) -> tuple[Program, str]:
     old, new = len(program.prg), len(program.prg) - len(program.body) + len(body)
     lines = " to ".join(f"{sum(1 for _ in split_lines(text)):,}" for text in (program.body, body))
     note = f"crunched {old:,} bytes to {new:,}, which saved {old - new:,} ({1 - new / old:.0%}), and {lines} lines"
-    return replace(program, body=body), note
+    return program._replace(body=body), note
 
 
 @click.command("tokenize")

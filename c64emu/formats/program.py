@@ -3,10 +3,10 @@
 import os
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from c64emu.errors import C64Warning, InputError
 from c64emu.formats.containers import open_wrapper
@@ -32,19 +32,29 @@ DIALECTS = ("petcat", "upper", "mixed", "abbreviated", "wrapped", "vs64")
 _TEXT_SUFFIXES = (".bas", ".basic", ".txt", ".lbl", ".md", ".html", ".htm")
 
 
-@dataclass(frozen=True)
-class Program:
-    """Bytes and where they load. A BASIC program is always at $0801, with the right links."""
-
+class _Contents(NamedTuple):
     address: int
-    body: bytes = field(repr=False)
+    body: bytes
     name: str = ""  # the file's name without its folder and extension
     is_basic: bool = True
-    # For a listing: where each BASIC line, by number, stands in the file.
-    source: dict[int, SourceLine] = field(default_factory=dict, repr=False, compare=False)
-    # What a BASIC program's file holds for the memory just below it, such as a screen or sprites.
-    below: bytes = field(default=b"", repr=False)
-    source_map: "SourceMap | None" = field(default=None, repr=False, compare=False)
+    below: bytes = b""  # what a BASIC program's file holds for the memory just below it, such as a screen or sprites
+
+
+class Program(_Contents):
+    """Bytes and where they load. A BASIC program is always at $0801, with the right links.
+
+    The text that it came from is no part of its value.
+    """
+
+    source_map: "SourceMap | None" = None
+
+    def __repr__(self) -> str:
+        return f"Program(address={self.address}, name={self.name!r}, is_basic={self.is_basic})"
+
+    @cached_property
+    def source(self) -> dict[int, SourceLine]:
+        """For a listing: where each BASIC line, by number, stands in the file."""
+        return {number: self.source_map.source(number) for number in self.source_map.lines} if self.source_map else {}
 
     @property
     def prg(self) -> bytes:
@@ -123,8 +133,9 @@ def parse_text(
         if BASIC_START + len(body) > MEMORY_SIZE:
             raise InputError(f"{message}; split it into programs that load each other")
         warnings.warn(f"{message}; it will not run", C64Warning, stacklevel=2)
-    source = {number: source_map.source(number) for number in source_map.lines}
-    return Program(BASIC_START, body, Path(name).stem, True, source, source_map=source_map)
+    program = Program(BASIC_START, body, Path(name).stem)
+    program.source_map = source_map
+    return program
 
 
 def _is_basic(address: int, body: bytes) -> bool:

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -348,7 +348,7 @@ def _new_name(name: str | bytes) -> bytes:
 
 
 def _as_program(file: File, data: bytes) -> Program:
-    return replace(parse_program(data, f"{file.host_name}.prg"), name=file.name)
+    return parse_program(data, f"{file.host_name}.prg")._replace(name=file.name)
 
 
 def _quoted(name: Name) -> str:
