@@ -12,7 +12,7 @@ from c64emu.formats.source import studio
 from c64emu.formats.source.signs import is_source
 from c64emu.formats.sourcemap import SourceMap
 from c64emu.formats.tokenizer import tokenize
-from c64emu.formats.wrapping import find_wraps, warn_of_spaces, whole_lines
+from c64emu.formats.wrapping import check_joins, find_wraps, whole_lines
 
 
 def read_listing(
@@ -38,7 +38,7 @@ def read_listing(
         from c64emu.formats.source.builder import read_source
 
         return read_source(sources, heading, dialect, buffers, problems)
-    warn_of_spaces(wraps.joined)
+    check_joins(wraps.joined)
     drafts = studio.with_macros(find_listing(whole_lines(sources, wraps.joined), name), heading, problems)
     tokenized = tokenize(drafts, dialect, problems)
     if drafts and not tokenized and not kept:

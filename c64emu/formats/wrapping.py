@@ -15,7 +15,7 @@ from c64emu.formats.statements import has_basic, is_sound
 from c64emu.formats.tokenizer import MAX_LINE_CHARACTERS, plain_signs
 
 SCREEN_WIDTHS = (40, 80)
-_MOST_PIECES = 20
+_MOST_PIECES = 20  # of a wrapped line; each number of them is tried, which takes time
 _STATEMENT_WORDS = "|".join(map(re.escape, STATEMENT_KEYWORDS))
 _START = regex(rf"\?|{_STATEMENT_WORDS}|[a-z][a-z0-9]*[$%]? *[=(]|(?-i:[a-z]+[A-Z])", re.IGNORECASE)  # of a statement
 _WORD = regex(r"(?!then|to(?![a-z])|step|and|or|go *to|gosub)[a-z]", re.IGNORECASE)
@@ -77,14 +77,18 @@ def _groups(sources: Sequence[SourceLine], is_wrapped: bool, width: int | None =
     Where lines are known to be cut at a `width`, anything but a sure new line continues one that fills it.
     """
     matches = [NUMBERED.match(source.text) for source in sources]
-    numbers = {index: int(match[1][:9]) for index, match in enumerate(matches) if match and _START.match(match[2])}
+    numbers = {
+        index: int(match[1][:9])
+        for index, match in enumerate(matches)
+        if match and (_START.match(match[2]) or match[2].rstrip() == ":")
+    }
     sure = _ascending(numbers)
     bounds = [-1, *(numbers[index] for index in sure), MAX_LINE_NUMBER + 1]
     widest = max((len(sources[index].text) for index in sure), default=0)
     group: list[SourceLine] = []
     for index, (source, match) in enumerate(zip(sources, matches, strict=True)):
         at = bisect_left(sure, index)
-        if group and sure[at : at + 1] != [index] and source.text.strip() and len(group) < _MOST_PIECES:
+        if group and sure[at : at + 1] != [index] and source.text.strip() and len(group) <= _MOST_PIECES:
             above = "".join(piece.text for piece in group)
             fits = bool(match and bounds[at] < int(match[1][:9]) < bounds[at + 1])
             room = width - len(group[-1].text) if width else None  # 1 if a space in the last column was dropped
@@ -147,11 +151,14 @@ def _joined(group: Sequence[SourceLine], layout: _Layout) -> Draft:
 
 
 def _is_rest(above: str, below: str) -> bool:
-    """Whether a line, which makes sense after the one above, is more likely its rest than a note."""
+    """Whether a line, which makes sense after the one above, is more likely its rest than a note.
+
+    It is if the line above is unfinished, or if it looks like code itself.
+    """
     kind = _last_part(above).kind
     if _is_in_quotes(above):
         return '"' in below
-    if kind is Kind.REMARK or not is_sound(_statements(above)):
+    if kind is Kind.REMARK or _statements(above).strip()[1:].endswith(":") or not is_sound(_statements(above)):
         return True
     has_words = any(kind is Kind.CODE and _TWO_WORDS.search(text) for kind, text in ANY_CASE.split(below))
     return bool(_SIGNS_OF_CODE.search(below)) and not has_words
@@ -223,8 +230,11 @@ def whole_lines(sources: Sequence[SourceLine], joined: Sequence[Draft]) -> list[
     return [whole.get(id(source)) or Draft(source) for source in sources if id(source) not in rests]
 
 
-def warn_of_spaces(joined: Sequence[Draft]) -> None:
-    """Where a string is broken, and nothing shows how, a space may or may not have stood there."""
+def check_joins(joined: Sequence[Draft]) -> None:
+    for draft in joined:
+        if len(draft.sources) > _MOST_PIECES:
+            raise draft.sources[0].refusal(f"it is wrapped over more than {_MOST_PIECES} lines; join some of them")
+    # Where a string is broken, and nothing shows how, a space may or may not have stood there.
     if len(joined) == 1 and not _fixed_width([joined[0].sources]):
         first, second = joined[0].sources[:2]
         if _is_in_quotes(first.text) and first.text[-1].isalnum() and second.text.lstrip()[0].isalnum():

@@ -142,3 +142,19 @@ def test_our_programs_as_a_magazine_breaks_them(name, pytestconfig):
         for source in program.source.values()
     ]
     assert list_program(parse_text("\n".join(rows))).replace(" ", "") == list_program(program).replace(" ", "")
+
+
+def test_a_statement_under_a_line_that_ends_in_a_colon_is_in_doubt():
+    with pytest.raises(InputError, match="--dialect wrapped"):
+        read("10 if a then b=1 :\n goto 30\n20 b=2\n30 end")
+
+
+def test_a_line_of_one_colon_is_not_the_rest_of_a_full_line():
+    lines = ["10 rem the first line is long", "20 rem so is the second line", "30 rem *** full ***.", "40 :", "50 end"]
+    assert read("\n".join(line[at : at + 20] for line in lines for at in range(0, len(line), 20))) == " / ".join(lines)
+
+
+def test_a_line_in_too_many_pieces_is_not_cut_short():
+    line = f'10 print "{"{down}" * 150}"'
+    with pytest.raises(InputError, match="more than 20 lines"):
+        read("\n".join(line[at : at + 40] for at in range(0, len(line), 40)))
