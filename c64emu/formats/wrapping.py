@@ -178,9 +178,10 @@ def _longest_sound(group: Sequence[SourceLine], layout: _Layout) -> Draft | None
     return next((draft for draft in drafts if is_sound(_statements(draft.text))), None)
 
 
-def _is_plain_rest(draft: Draft) -> bool:
+def _is_plain_rest(draft: Draft, width: int | None) -> bool:
+    """Whether the pieces clearly belong together. Two of them do not fill the same width by chance."""
     *above, last = (source.text for source in draft.sources)
-    return _is_rest("".join(above), last)
+    return (len(above) > 1 and all(len(text) == width for text in above)) or _is_rest("".join(above), last)
 
 
 def _stand_alone(sources: Sequence[SourceLine]) -> bool:
@@ -206,16 +207,15 @@ def find_wraps(sources: Sequence[SourceLine], is_wrapped: bool = False) -> Wraps
     has_more = any(NUMBERED.match(source.text) for source in sources[sources.index(last[-1]) + 1 :])
     tail = None if has_more or not _stand_alone(last[:1]) else _longest_sound(groups.pop(), layout)
     sound = [draft for group in groups if (draft := _longest_sound(group, layout))]
-    plain = list(filter(_is_plain_rest, sound))
+    plain = [draft for draft in sound if _is_plain_rest(draft, width)]
     are_lines = bool(groups) and all(map(_stand_alone, groups))
     if are_lines:
         return Wraps(sound if len(plain) == len(groups) else [], True)
     if plain:
         widest = max(len(source.text) for draft in plain for source in draft.sources[:-1])
-        return Wraps(
-            [draft for draft in (*sound, tail) if draft and (_is_plain_rest(draft) or _is_full(draft, widest))], False
-        )
-    if tail and _is_plain_rest(tail) and _last_part(last[0].text).kind is not Kind.REMARK:
+        drafts = filter(None, (*sound, tail))
+        return Wraps([draft for draft in drafts if _is_plain_rest(draft, width) or _is_full(draft, widest)], False)
+    if tail and _is_plain_rest(tail, width) and _last_part(last[0].text).kind is not Kind.REMARK:
         if NUMBERED.match(last[1].text):
             return Wraps([tail], are_lines=not width and _stand_alone(last))
         if not is_sound(last[1].text):

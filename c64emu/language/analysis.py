@@ -40,7 +40,7 @@ class Analysis:
     """`texts` has the main file, and any other whose text is not the one on the disk."""
 
     def __init__(self, main: str, texts: Mapping[str, str], dialect: str | None = None) -> None:
-        self.main, self._texts, self._dialect = main, dict(texts), dialect
+        self.main, self._dialect = main, dialect
         self._problems: list[SourceError] = []
         self._messages: list[tuple[Severity, Exception]] = []  # all but the mistakes in single lines
         self.program = Program(BASIC_START, END_MARK)

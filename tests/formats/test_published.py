@@ -158,3 +158,8 @@ def test_a_line_in_too_many_pieces_is_not_cut_short():
     line = f'10 print "{"{down}" * 150}"'
     with pytest.raises(InputError, match="more than 20 lines"):
         read("\n".join(line[at : at + 40] for at in range(0, len(line), 40)))
+
+
+def test_an_open_string_over_three_rows_of_the_screen():
+    line = f'10 print "{"x" * 90}'
+    assert read("\n".join(line[at : at + 40] for at in range(0, len(line), 40))) == line
