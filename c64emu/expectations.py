@@ -22,6 +22,7 @@ PRECISION = 1e-8  # BASIC's numbers have nine digits
 TAIL_LINES = 20
 PRINTING_SECONDS = 0.005  # BASIC prints several characters in this time
 DYING_SECONDS = 0.2  # enough for a BRK to clear the screen and come to READY
+START_ADVICE = "type RUN or SYS first, with a RETURN"
 
 
 class Failures:
@@ -55,6 +56,14 @@ def fatal_error(c64: "C64") -> "Ending | None":
     return None if ending == failures.expected else ending
 
 
+def check_started(c64: "C64", failure: str) -> None:
+    """A program that `load` has put in, and that nobody has started, shows nothing. That proves nothing about it."""
+    from c64emu.inspect.unrun import Unrun
+
+    if not c64.pending_keys and c64.basic.unrun is Unrun.LOADED_BY_HOST:
+        raise AssertionError(f"{failure}, but {Unrun.LOADED_BY_HOST.value}; {START_ADVICE}\n{describe(c64)}")
+
+
 def expect(c64: "C64", timeout: float = DEFAULT_TIMEOUT) -> "Expectation":
     """Each expectation gives the machine up to `timeout` emulated seconds to meet it. With 0, it is checked at once."""
     return Expectation(c64, timeout)
@@ -84,11 +93,21 @@ def check_text(text: str | re.Pattern[str]) -> None:
 
     if not isinstance(text, str | re.Pattern):
         raise TypeError(f"the text must be a string or a compiled pattern, not {text!r}")
+    if text == "":
+        raise InputError("the text is empty, so every screen shows it")
     shown = f"{UPPER_CASE_SET}{LOWER_CASE_SET}\n".lower()
     for char in text if isinstance(text, str) else "":
         if char.lower() not in shown:
             advice = "; leave out escapes, which do not show" * (char == "{")
             raise InputError(f"no screen can show {text!r}, as the C64 has no character {char!r}{advice}")
+
+
+def check_line(text: str) -> None:
+    """As `check_text`, for a whole row, which may be blank."""
+    if line := one_line(text):
+        check_text(line)
+    if len(line) > WIDTH:
+        raise InputError(f"no row can show {text!r}, as it has only {WIDTH} columns")
 
 
 def elements(value: Any) -> tuple[tuple[int, ...], list[Any]]:
@@ -112,6 +131,7 @@ class Expectation:
     """Text is compared in either case. A failure is an AssertionError that shows the screen.
 
     Once the program has died, an expectation that does not hold fails at once, and one of absence fails in any case.
+    So does one of absence before the program has been started.
     """
 
     def __init__(self, c64: "C64", timeout: float) -> None:
@@ -148,13 +168,13 @@ class Expectation:
 
     def to_show_line(self, text: str) -> None:
         """A row of the screen holds this text and no more. Margins, and the number of spaces in a gap, do not count."""
-        check_text(one_line(text))
+        check_line(text)
         if not self._comes_to_show(self._lasting(lambda: self._has_line(text))):
             raise self._failure(f"expected the screen to show the line {text!r}{self._nearest(text, whole=True)}")
 
     def not_to_show_line(self, text: str) -> None:
         """As `not_to_show`, for a whole row."""
-        check_text(one_line(text))
+        check_line(text)
         self._expect_absence(lambda: self._has_line(text), f"the line {text!r}")
 
     def to_have_screen(self, text: str) -> None:
@@ -165,6 +185,8 @@ class Expectation:
 
     def to_have_printed(self, text: str) -> None:
         """The text is in `output`, even if it has scrolled away."""
+        if not text:
+            raise InputError("the text is empty, so every output holds it")
         c64, recent = self._c64, self._c64.output
         found = text.upper() in recent.upper()
 
@@ -206,6 +228,8 @@ class Expectation:
         ending = last if last and last.error == name and name else fatal_error(c64) or last
         if (ending.error or ending.message if ending and ending.is_failure else None) != name:
             raise self._failure(f"expected the program to end {wanted}")
+        if not name and (unrun := c64.basic.unrun):
+            raise self._failure(f"expected the program to end, but {unrun.value}; {START_ADVICE}")
         if name:
             self._failures.expected = c64.basic.error
 
@@ -243,6 +267,9 @@ class Expectation:
             settle(c64, min(self._timeout, DYING_SECONDS))
         if fatal_error(c64):
             raise self._failure(f"expected the screen not to show {what}, but the program has died")
+        check_started(c64, f"expected the screen not to show {what}")
+        if c64.pending_keys and self._timeout > 0:
+            raise self._failure(f"expected the screen not to show {what}, but the program has not taken all its keys")
         if not is_absent:
             raise self._failure(f"expected the screen not to show {what}")
 

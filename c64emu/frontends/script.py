@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c64emu.errors import DEFAULT_TIMEOUT, Failed, InputError, Timeout
-from c64emu.expectations import Expectation, check_text, expect, one_line, settle
+from c64emu.expectations import Expectation, check_line, check_text, expect, one_line, settle
 from c64emu.formats.document import decode
 from c64emu.frontends.session import Session, check_keys
 from c64emu.machine.controls import check_port, is_restore, joystick_lines, paddle_position
@@ -207,7 +207,7 @@ def parse_wait(text: str) -> Action:
     if text.lower() in ("key", "key wanted"):
         return lambda session: session.c64.wait_key_wanted(session.seconds_left)
     if match := re.fullmatch(r"for\s+(.+)", text, re.IGNORECASE):
-        check_text(wanted := unquote(match[1]))
+        wanted = read_text(unquote(match[1]))
         return lambda session: session.c64.wait_for(wanted, session.seconds_left)
     raise InputError("write wait for TEXT, wait idle, wait key, or wait SECONDS")
 
@@ -219,11 +219,20 @@ def compile_pattern(text: str) -> re.Pattern[str]:
         raise InputError(f"{text!r} is not a regular expression: {error}") from None
 
 
+def read_text(text: str) -> str:
+    check_text(text)
+    return text
+
+
+def read_line(text: str) -> str:
+    check_line(text)
+    return one_line(text)
+
+
 def parse_expect(present: Check, absent: Check, read: Callable[[str], str | re.Pattern[str]], text: str) -> Action:
     """A leading "not" chooses the second check. NOT in capitals is taken for a word on the screen."""
     match = re.fullmatch(r"not\s+(.+)", text)
     check, what = absent if match else present, read(unquote(match[1] if match else text))
-    check_text(what)
     return lambda session: check(expect(session.c64, step_timeout(session)), what)
 
 
@@ -244,8 +253,8 @@ PARSERS: dict[str, Callable[[str], Action]] = {
     "paddles": parse_paddles,
     "disk": parse_disk,
     "wait": parse_wait,
-    "expect": partial(parse_expect, Expectation.to_show, Expectation.not_to_show, str),
-    "expect-line": partial(parse_expect, Expectation.to_show_line, Expectation.not_to_show_line, one_line),
+    "expect": partial(parse_expect, Expectation.to_show, Expectation.not_to_show, read_text),
+    "expect-line": partial(parse_expect, Expectation.to_show_line, Expectation.not_to_show_line, read_line),
     "expect-pattern": partial(parse_expect, Expectation.to_show, Expectation.not_to_show, compile_pattern),
     "screenshot": parse_screenshot,
 }

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from c64emu.inspect.profile import Profile
     from c64emu.inspect.stack import For, Gosub
     from c64emu.inspect.trace import Trace
+    from c64emu.inspect.unrun import Unrun
     from c64emu.inspect.variables import Entry, Variables
 
 TRACE_LIMIT = 100_000
@@ -138,6 +139,13 @@ class Basic(Mapping[str, Any]):
     def at_ready(self) -> bool:
         """Whether it waits for a command, with no key in the buffer."""
         return self._screen.cursor_on and not self._engine.memory[KEY_COUNT] and self.line is None
+
+    @property
+    def unrun(self) -> "Unrun | None":
+        """Why it is at READY, if that is not because a program or a command has ended."""
+        from c64emu.inspect.unrun import why_unrun
+
+        return why_unrun(self._engine) if self.at_ready else None
 
     def on_ready(self, action: Callable[[Ending], object]) -> ExitStack:
         """Call `action` each time that BASIC is about to read a command, until the result is closed."""

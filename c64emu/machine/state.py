@@ -84,5 +84,5 @@ def put_state(engine: Engine, state: State) -> None:
     memory = memoryview(engine.memory)
     memory[:RAM_SIZE], memory[COLOR_RAM] = state["ram"], state["colors"]
     put_expansion(engine, state.get("expansion"))
-    engine.transcript = bytearray(state["printed"])
+    engine.transcript, engine.printed_at_load = bytearray(state["printed"]), None
     engine.core.refresh(engine.bus)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from c64emu.errors import DEFAULT_TIMEOUT, InputError
-from c64emu.expectations import describe, fatal_error, settle
+from c64emu.expectations import check_started, describe, fatal_error, settle
 from c64emu.inspect.reports import difference
 from c64emu.storage import write_atomically
 
@@ -45,6 +45,7 @@ class Golden:
         if fatal_error(c64):
             advice = "If that error is meant, say so first, with expect(c64).to_end(ERROR)"
             raise AssertionError(f"the program has died, so its screen is not compared\n{describe(c64)}\n{advice}")
+        check_started(c64, "expected to compare the program's screen")
         path = self._path(name)
         fault, is_again = self._compare(c64, path), path in self.compared
         self.compared.add(path)

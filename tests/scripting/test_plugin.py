@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from running import run_pytest
 
-from c64emu import InputError
+from c64emu import C64, InputError
 from c64emu.testing import expect
 from c64emu.testing.golden import Golden, file_name
 
@@ -55,6 +55,9 @@ def test_expectations_wait(started):
         lambda it: it.not_to_show("{wht}ready"),
         lambda it: it.not_to_show("it\N{RIGHT SINGLE QUOTATION MARK}s over"),
         lambda it: it.not_to_show_line("game_over"),
+        lambda it: it.not_to_show_line("x" * 41),
+        lambda it: it.to_show(""),
+        lambda it: it.to_have_printed(""),
         lambda it: it.to_show("ready", row=25),
         lambda it: it.to_show("ready", column=-3),
     ],
@@ -84,6 +87,73 @@ def test_to_end(started):
         expect(started("10 return")).to_end()
     with pytest.raises(AssertionError, match="still running"):
         expect(started("10 input a"), timeout=1).to_end()
+
+
+def play(c64, steps):
+    """Each step is typed, but for a listing in a list, which the host loads."""
+    for step in steps:
+        c64.type(step) if isinstance(step, str) else c64.load(text=step[0])
+        c64.wait_idle(10)
+    return c64
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ([], "switched on"),
+        ([["10 end"]], "was loaded"),
+        ([["10 end"], "run"], "was loaded"),
+        ([["10 input a"], "21\n\n"], "was loaded"),
+        ([["10 end"], "run\n", ["20 end"]], "was loaded"),
+        (["10 end\n"], "was typed"),
+        (["10 end\n\n"], "switched on"),
+        (["10 end\nrun\n", "20 end\n"], "was typed"),
+        (['10 end\nsave"p",8\n', 'load"p",8\n', "\n"], "since LOAD"),
+    ],
+)
+def test_a_program_that_was_not_run_has_not_ended(roms, steps, cause):
+    with pytest.raises(AssertionError, match=f"{cause}.*type RUN"):
+        expect(play(C64(roms=roms), steps)).to_end()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["print 6*7\n\n"],
+        [["10 end"], "run\n", "5\n\n"],
+        [["10 end"], "run\n", "5\n"],
+        [["10 clr"], "run\n"],
+        [["10 new"], "run\n"],
+        [["10 list"], "run\n"],
+        [["10 sys 64738"], "run\n"],
+        [['10 print:print "loading";'], "run\n"],
+        [["10 return"], "gosub 10\n"],
+        [["10 end"], "poke 828,96:sys 828\n"],
+        [["10 end"], 'save"p",8\n'],
+    ],
+)
+def test_whatever_has_run_can_end(roms, steps):
+    c64 = play(C64(roms=roms), steps)
+    expect(c64).to_end()
+    expect(c64.copy()).to_end()
+
+
+def test_nothing_is_proved_by_a_program_that_was_only_loaded(c64, folder):
+    c64.load(text='10 print "game over"')
+    for machine in c64, c64.copy():
+        with pytest.raises(AssertionError, match="has not been run"):
+            expect(machine).not_to_show("game over")
+        with pytest.raises(AssertionError, match="has not been run"):
+            Golden(folder, "t", True, folder)(machine)
+    c64.queue_keys("run\n")
+    expect(c64).not_to_show("you win")
+
+
+def test_nothing_is_proved_by_a_program_that_never_takes_its_keys(started):
+    c64 = started("10 goto 10")
+    c64.queue_keys("q", when_asked=True)
+    with pytest.raises(AssertionError, match="not taken all its keys"):
+        expect(c64, timeout=1).not_to_show("game over")
 
 
 def test_a_spare_return_does_not_hide_that_the_program_has_ended(started):
