@@ -15,6 +15,21 @@ copy_project() {
     git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
 }
 
+# Builds a copy of the project for this machine, in $WORK/native, and writes its results to $WORK/native.txt.
+native_results() (
+    copy_project "$WORK/native"
+    cd "$WORK/native" || exit
+    python3 -m venv .venv
+    .venv/bin/pip install -q .  # and leaves the core's C in build/
+    PYTHONPATH=$PWD C64EMU_DATA=$WORK/data .venv/bin/python .ci/results.py >"$WORK/native.txt"
+)
+
+# The system's name. Its results come on stdin.
+same_results() {
+    diff --strip-trailing-cr "$WORK/native.txt" -
+    echo "All $(wc -l <"$WORK/native.txt") results are the same on $1."
+}
+
 if [ -z "${WORK:-}" ]; then
     WORK=$(mktemp -d)
     trap 'rm -rf "$WORK"' EXIT

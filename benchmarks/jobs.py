@@ -4,11 +4,11 @@ import json
 import math
 import random
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from builder.link import OPHIS
 from c64emu.formats.listing import program_lines
 from c64emu.formats.program import Program, parse_program, read_program
 
@@ -82,8 +82,7 @@ def assembled(name: str, source: str) -> Job:
     with tempfile.TemporaryDirectory() as folder:
         origin, code = Path(folder, "origin.s"), Path(folder, "code")
         origin.write_text(f".org {CODE_START}\n")
-        ophis = Path(sys.executable).with_name("ophis")
-        subprocess.run([ophis, "-q", "-o", code, origin, HERE / source], check=True)
+        subprocess.run([*OPHIS, "-q", "-o", code, origin, HERE / source], check=True)
         stub = basic({1: f"sys{CODE_START}"})
         return Job(
             name, parse_program(stub.prg.ljust(CODE_START - stub.address + 2, b"\0") + code.read_bytes()), CYCLES

@@ -30,7 +30,7 @@ class BuildCore(build_ext):
         generated = core_extension(source)
         if needs_zig():
             module = Path(self.get_ext_fullpath(ext.name)).absolute()
-            build_with_zig(Path(generated.sources[0]).absolute(), generated.extra_compile_args, module)
+            build_with_zig(source.with_suffix(".c").absolute(), generated.extra_compile_args, module)
         else:
             ext.sources, ext.extra_compile_args = generated.sources, generated.extra_compile_args
             super().build_extension(ext)

@@ -20,6 +20,7 @@ from builder.keywords import keyword_definitions
 from builder.rom_map import read_map
 from c64emu.core.signals import ANNEX_END, ANNEX_START
 
+OPHIS = [sys.executable, "-c", "import sys, Ophis.Main as m; sys.exit(m.run_ophis(sys.argv[1:]))"]
 BASIC_ROM = range(0xA000, 0xC000)
 KERNAL_ROM = range(0xE000, 0x10000)
 ANNEX = range(ANNEX_START, ANNEX_END)
@@ -100,9 +101,8 @@ def assemble(definitions: Section, placed: list[tuple[int, Section]]) -> tuple[b
     with tempfile.TemporaryDirectory() as folder:
         source, binary, labels, listing = (Path(folder, name) for name in ("all.s", "bin", "map", "list"))
         source.write_text("".join(text.encode("ascii", "replace").decode() + "\n" for _, text in lines))
-        ophis = [sys.executable, "-c", "import sys, Ophis.Main as m; sys.exit(m.run_ophis(sys.argv[1:]))"]
         options = ["-q", "--no-branch-extend", "-o", binary.name, "-m", labels.name, "-l", listing.name, source.name]
-        done = subprocess.run(ophis + options, cwd=folder, capture_output=True, text=True, check=False)
+        done = subprocess.run(OPHIS + options, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode or not binary.exists():
             raise LinkError(re.sub(r"all\.s:(\d+)", lambda at: lines[int(at[1]) - 1][0], done.stderr))
         names = {name: int(value, 16) for value, name in MAPPED.findall(labels.read_text()) if name[0] != "_"}

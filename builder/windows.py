@@ -1,7 +1,7 @@
 """Builds the core for 64-bit Windows with the Clang and the linker inside Zig.
 
 `zig cc` would first spend minutes on a runtime library, of which the core needs nothing: Windows has its own. It would
-also compile the core in one piece, on one processor. Under Wine 8, whose heap slows down as it grows, that takes hours.
+also compile the core in one piece, on one processor, and stall under Wine 8, whose heap slows down as it grows.
 """
 
 import os
@@ -9,6 +9,8 @@ import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from builder.split import split
@@ -27,7 +29,7 @@ class Toolchain:
         self.folder.mkdir(parents=True, exist_ok=True)
         parts = split(self._intermediate(source, flags))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            objects = list(pool.map(lambda numbered: self._compile(*numbered, flags), enumerate(parts)))
+            objects = list(pool.map(partial(self._compile, flags), count(), parts))
         libraries = python_library, self._c_library()
         self._run("lld-link", "-lldmingw", "-dll", "-noentry", "-noimplib", f"-out:{module}", *objects, *libraries)
 
@@ -39,7 +41,7 @@ class Toolchain:
         self._clang(*headers, C_LIBRARY, "-DMS_WIN64", *flags, *unoptimised, source, "-o", "whole.ll")
         return (self.folder / "whole.ll").read_text(encoding="utf-8")
 
-    def _compile(self, number: int, part: str, flags: Sequence[str]) -> str:
+    def _compile(self, flags: Sequence[str], number: int, part: str) -> str:
         (self.folder / f"{number}.ll").write_text(part, encoding="utf-8")
         self._clang(*flags, "-c", f"{number}.ll", "-o", f"{number}.obj")
         return f"{number}.obj"

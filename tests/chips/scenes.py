@@ -6,10 +6,11 @@ where a write lands shows every cycle that the VIC has stolen since. The last fr
 
 import hashlib
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+
+from builder.link import OPHIS
 
 NOISE_AT, NOISE_SIZE = 0x2000, 0x6000
 START_REGISTERS = {0x11: 0x1B, 0x16: 0x08, 0x18: 0xF8} | {0x20 + color: (color + 2) % 16 for color in range(15)}
@@ -121,8 +122,7 @@ class Scene(NamedTuple):
 def assemble(source):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.s").write_text(source)
-        ophis = "import sys, Ophis.Main as m; sys.exit(m.run_ophis(['-q', '-o', 'out', 'in.s']))"
-        subprocess.run([sys.executable, "-c", ophis], cwd=folder, check=True)
+        subprocess.run([*OPHIS, "-q", "-o", "out", "in.s"], cwd=folder, check=True)
         return Path(folder, "out").read_bytes()
 
 
