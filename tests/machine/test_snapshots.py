@@ -3,7 +3,8 @@ import gzip
 import json
 import pickle
 import random
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import Pool
 from pathlib import Path
 
 import pytest
@@ -79,7 +80,7 @@ def test_a_copy_does_not_write_to_the_users_disk(tmp_path):
     assert (tmp_path / "mine.d64").read_bytes() == before
 
 
-@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, Pool])  # any ProcessPoolExecutor hangs under Wine 8
 def test_pools_spread_machines(pool):
     machines = [started(TRANSFERS, seed=seed) for seed in range(4)]
     expected = [outcome(c64.copy()) for c64 in machines]
