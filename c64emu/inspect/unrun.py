@@ -27,7 +27,7 @@ def why_unrun(engine: Engine) -> Unrun | None:
         return None
     printed = bytes(engine.transcript[-_LOOKED_BACK:])
     text = printed.rstrip(b"\r\n")
-    lines_entered = len(printed) > len(text) + 1  # BASIC ends each with a RETURN, beyond the one after READY
+    lines_entered = printed[len(text) :].count(b"\r") > 1  # BASIC ends each with a RETURN, beyond the one after READY
     if engine.printed_at_load is not None and engine.printed_total - engine.printed_at_load <= len(printed) - len(text):
         return Unrun.LOADED_BY_HOST
     if lines_entered and engine.word(TEXT_POINTER) == start - 1 and memory[INPUT_PAGE]:  # as storing a line leaves them
