@@ -18,6 +18,7 @@ _WIDEST_STEP = 100  # from one line's number to the next, as people number them
 _SIGNS_OF_CODE = regex(r'["=$#{]')
 _SIGNS_OF_REST = regex(r'["=$+*^<>(]')
 _WORDS = regex(r"[A-Z][a-z]{2}|[A-Za-z] [A-Za-z]{2}")  # a title, or more than one word
+_NUMBERS = regex(r"[0-9],[0-9]{1,2}\b|[0-9],[0-9]+[,:]")  # as arguments, rather than as thousands
 _PETCAT_HEADING = regex(r";.* ==[0-9a-f]{4}==\s*")
 _MISREAD_NUMBER = regex(r"\s*(?=\S{0,4}\d)[\dBIOSlo]{2,5}(.*)")  # as a scanner makes "l0" of "10"
 _HIDDEN_NUMBER = regex(r"\s*+(?:[^\w\s]++|.*?[\]>])([0-9]{1,5})(.*)")  # behind signs, or a tag such as [code]
@@ -130,7 +131,8 @@ def _check_neighbours(listing: _Block, prose: Sequence[SourceLine]) -> None:
         if match and not listing[0].number <= int(match[1]) <= listing[-1].number and has_basic(match[2]):
             raise source.refusal(f"{source.excerpt} has something before its line number; remove that")
         if _is_code(source):
-            source.warn(f"skipped {source.excerpt}, which has no line number")
+            advice = "; if it is the rest of the line above, use --dialect wrapped" * (source.line > last)
+            source.warn(f"skipped {source.excerpt}, which has no line number{advice}")
 
 
 def _is_code(source: SourceLine) -> bool:
@@ -146,7 +148,9 @@ def _doubtful_strays(listing: _Block, strays: Sequence[_Block]) -> _Block:
     return [
         line
         for line, step in steps
-        if 0 < step <= _WIDEST_STEP and line.statement[:1].isalpha() and len(line.statement.split()) <= 2
+        if 0 < step <= _WIDEST_STEP
+        and line.statement[:1].isalpha()
+        and (len(line.statement.split()) <= 2 or _NUMBERS.search(line.statement))
     ]
 
 

@@ -12,7 +12,7 @@ from c64emu.formats.source import studio
 from c64emu.formats.source.signs import is_source
 from c64emu.formats.sourcemap import SourceMap
 from c64emu.formats.tokenizer import tokenize
-from c64emu.formats.wrapping import check_joins, find_wraps, whole_lines
+from c64emu.formats.wrapping import check_joins, find_wraps, warn_of_rests, whole_lines
 
 
 def read_listing(
@@ -39,7 +39,10 @@ def read_listing(
 
         return read_source(sources, heading, dialect, buffers, problems)
     check_joins(wraps.joined)
-    drafts = studio.with_macros(find_listing(whole_lines(sources, wraps.joined), name), heading, problems)
+    lines = whole_lines(sources, wraps.joined)
+    if dialect != "wrapped":
+        warn_of_rests(lines)
+    drafts = studio.with_macros(find_listing(lines, name), heading, problems)
     tokenized = tokenize(drafts, dialect, problems)
     if drafts and not tokenized and not kept:
         raise InputError(f"{name} holds no BASIC listing: its lines are only numbers")

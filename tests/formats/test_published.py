@@ -163,3 +163,46 @@ def test_a_line_in_too_many_pieces_is_not_cut_short():
 def test_an_open_string_over_three_rows_of_the_screen():
     line = f'10 print "{"x" * 90}'
     assert read("\n".join(line[at : at + 40] for at in range(0, len(line), 40))) == line
+
+
+def cut(lines, width):
+    return "\n".join(line[at : at + width] for line in lines for at in range(0, len(line), width))
+
+
+def filled(lines, width):
+    return "\n".join(textwrap.fill(line, width) for line in lines)
+
+
+LONG = ["1 for i=1 to 20:poke 1024+i,i:poke 55296+i,1:next i", "2 for i=1 to 20:poke 1064+i,i:poke 55336+i,2:next i"]
+
+
+@pytest.mark.parametrize(
+    ("wrap", "width", "lines"),
+    [
+        (filled, 38, [*LONG, '60 print "throw",tab(20);"description" ;tab(45);"score"', "70 end"]),
+        (filled, 38, [*LONG, "60 rem the accumulator is loaded with #65", "70 end"]),
+        (filled, 38, [*LONG, "60 rem this pokes the data into the 13th 64 byte block", "70 end"]),
+        (filled, 38, [*LONG, "60 print a", "70 v=int(rnd(9)*5):h=int(rnd(9)*8):print v", "80 end"]),
+        (cut, 33, [*LONG, "10 gron 640,480:color 150,150,255:clear", "20 end"]),
+        (cut, 40, [*LONG, "150 for z=63 to 67:line z,110,65,140,1:next:pause 10"]),
+        (cut, 22, [*LONG, "40 line 55,100,40,80,3", "50 line 40,80,0,120,3", "60 end"]),
+        (cut, 22, [*LONG, "60 :x=int(rnd(1)*10)+1", "70 :h=p(i)", "80 end"]),
+        (cut, 33, ["30 circle 320,240,200,200:rect 50,90,590,390", "40 color 254*rnd(0), 255*rnd(0), 255*rnd(0)"]),
+    ],
+)
+def test_rests_that_look_like_something_else(wrap, width, lines):
+    assert read(wrap(lines, width)).replace(" ", "") == read("\n".join(lines)).replace(" ", "")
+
+
+@pytest.mark.parametrize("rest", [';tab(45);"score"', "5,1"])
+def test_a_rest_with_no_other_sign_of_wrapping_is_pointed_out(rest):
+    above = '60 print "throw",tab(20);"description"' if rest[0] == ";" else "60 text 145,100,200,1,1,12,14,16,1"
+    text = f"50 rem\n{above}\n{rest}\n70 end"
+    with pytest.raises((C64Warning, InputError), match=r"line 3.*--dialect wrapped"):
+        read(text)
+    assert read(text, "wrapped") == f"50 rem / {above}{rest} / 70 end"
+
+
+def test_comments_are_not_the_rests_of_lines():
+    lines = ["10 data 1,2,3,4,5,6,7,8,9,10,11,12,13,14", "20 data 1,2,3,4,5,6,7,8,9,10,11,12,13,15"]
+    assert read(f"{lines[0]}\n; 2\n{lines[1]}\n# 3") == " / ".join(lines)
