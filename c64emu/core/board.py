@@ -32,6 +32,8 @@ from c64emu.core.signals import (
 
 SID_START = 0xD400
 COLOR_START = 0xD800
+CIA1_START = 0xDC00
+CIA1_AT = IO_AT + CIA1_START % 0x1000
 CIA2_START = 0xDD00
 EXPANSION_START = 0xDE00
 LIGHT_PEN_PIN = 0x10  # of CIA 1's port B
@@ -68,6 +70,8 @@ class Board(HookedChipset):
             if traps & TRAP_READ and not is_skip(self.peek(source), self.code_place(source)):
                 return self.read_watched(address)
             return self.memory[place]
+        if place >> 8 == CIA1_AT >> 8:
+            return self.read_cia1(address, cycles, source)
         if traps & TRAP_FLOATING and self.is_our_code(source) and self.peek((source + 1) & 0xFFFF) != SYS_POINTER:
             return self.memory[place]  # our editor only copies colours; PEEK and WAIT read through SYS_POINTER
         now = self.time_after(cycles, 0, source) - 1
@@ -93,7 +97,7 @@ class Board(HookedChipset):
         elif address < COLOR_START:
             return self.sid.read(address & 31, now)
         elif address < CIA2_START:
-            value = self.read_cia1(address & 15, now)
+            value = self.cia1_register(address & 15, now)
         elif address & 15 == PRA:
             self.serial.sense(now)
             if self.drive.awake:
@@ -106,7 +110,19 @@ class Board(HookedChipset):
         return value
 
     @inline
-    def read_cia1(self, register: int, now: int) -> int:
+    def read_cia1(self, address: int, cycles: int, source: int) -> int:
+        """As `read_at`, for the chip that is read most. Its ports mostly need no time."""
+        self.signal(self.probe.note_chip_read(address, self.in_handler))
+        if address & 15 <= PRB and not self.cia1.shows_timers():
+            return self.keyboard_pins(address & 15, 0)
+        now = self.time_after(cycles, 0, source) - 1
+        self.catch_up(now)
+        value = self.cia1_register(address & 15, now)
+        self.update_lines(now)
+        return value
+
+    @inline
+    def cia1_register(self, register: int, now: int) -> int:
         if register <= PRB:
             return self.keyboard_pins(register, now)
         return self.cia1.read(register, now)
@@ -215,12 +231,8 @@ class Board(HookedChipset):
                 self.signal(EXITED)
             return
         elif address < CIA2_START:
-            pins = self.cia1.port_a()
-            self.cia1.write(register, value, now)
-            if (pins ^ self.cia1.port_a()) & PADDLE_PINS:
-                self.sid.select_paddles(self.cia1.port_a(), now)
-            if register <= DDRB:  # a key may join the pen's line to one of port A
-                self.update_light_pen(now)
+            self.write_cia1(address, value, now)
+            return
         else:
             self.cia2.write(register, value, now)
             if register in (PRA, DDRA):
@@ -228,11 +240,24 @@ class Board(HookedChipset):
         self.update_lines(now)
 
     @inline
+    def write_cia1(self, address: int, value: int, now: int) -> None:
+        self.catch_up(now)
+        pins = self.cia1.port_a()
+        self.cia1.write(address & 15, value, now)
+        if (pins ^ self.cia1.port_a()) & PADDLE_PINS:
+            self.sid.select_paddles(self.cia1.port_a(), now)
+        if address & 15 <= DDRB:  # a key may join the pen's line to one of port A
+            self.update_light_pen(now)
+        if address & 15 > DDRB or self.cia1.shows_timers():
+            self.update_lines(now)
+
+    @inline
     def update_light_pen(self, now: int) -> None:
         is_low: bool = not self.keyboard_pins(PRB, now) & LIGHT_PEN_PIN
         if is_low != self.light_pen_is_low:
             self.light_pen_is_low = is_low
             self.vic.set_light_pen(self.memory, is_low, now)
+            self.update_lines(now)
 
     def update_cia2_pins(self, now: int) -> None:
         pins = self.cia2.port_a()

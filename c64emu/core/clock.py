@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from c64emu.core.native import inline, moment, unsaved, within
 from c64emu.core.signals import LONGEST_TIME, NEVER
 from c64emu.core.vic.chip import Vic
+from c64emu.core.vic.stalls import ROW_STALL
 
 LONGEST_INSTRUCTION = 8  # cycles
 
@@ -19,14 +20,19 @@ class Clock:
     stall_at: int = moment()  # the first cycle that is not settled in which BA may be low
     held_cycle: int = unsaved(-1)  # the CPU's count at the end of the last read that had to wait,
     held_for: int = unsaved(0)  # and for how long
+    numbered_at: int = unsaved(-1)  # the start of the last steady stall that was worked out,
+    stall_number: int = unsaved(0)  # and how many come before it
 
+    @inline
     def count_stalls(self, vic: Vic, memory: bytearray, cycles: int, writes: int) -> None:
         """Add the stalls in the CPU's cycles up to a count. `writes` has a bit for each that wrote, counting back."""
         long_past = cycles + self.stolen - self.stall_at - LONGEST_INSTRUCTION
-        if long_past > 0 and vic.steady:
-            time = vic.time_after(self.stall_at, long_past)
-            self.stolen += time - self.stall_at - long_past
-            self.stall_at = vic.next_stall(time)
+        if long_past > 0 and vic.has_steady_stalls():
+            free = self.free_before_stall(vic) + long_past
+            stalls = vic.stalls_before(free)
+            self.stolen += free + stalls * ROW_STALL - self.stall_at - long_past
+            self.stall_at = self.numbered_at = vic.stall_start(stalls)
+            self.stall_number = stalls
         while self.stall_at < cycles + self.stolen:
             back = cycles + self.stolen - self.stall_at - 1
             free = self.stall_at
@@ -46,6 +52,12 @@ class Clock:
     @inline
     def count_across_stalls(self, vic: Vic, time: int) -> int:
         """The CPU's count at a time, if the VIC is steady and every stall takes its full length."""
-        if time <= self.stall_at or time == NEVER:
+        if time <= self.stall_at or time >= NEVER or not vic.has_steady_stalls():
             return time - self.stolen
-        return self.stall_at - self.stolen + vic.cycles_until(self.stall_at, time)
+        return self.stall_at - self.stolen + vic.free_before(time - 1) + 1 - self.free_before_stall(vic)
+
+    @inline
+    def free_before_stall(self, vic: Vic) -> int:
+        if self.stall_at == self.numbered_at:
+            return self.stall_at - self.stall_number * ROW_STALL
+        return vic.free_before(self.stall_at)

@@ -39,9 +39,12 @@ class Port:
     def pins(self) -> int:
         return self.data & self.direction | (PORT_PULLED_UP | self.charge & PORT_FLOATING) & ~self.direction
 
+    @inline
     def read(self, address: int, now: int) -> int:
+        if not address:
+            return self.direction
         faded = (now >= self.bit_6_fades_at) << 6 | (now >= self.bit_7_fades_at) << 7
-        return self.pins() & ~((faded | self.pulled_low) & ~self.direction) if address else self.direction
+        return self.pins() & ~((faded | self.pulled_low) & ~self.direction)
 
 
 @inline

@@ -117,6 +117,7 @@ class Probe:
             return KEY_BUFFERED
         return KEYS_SCANNED if address == LAST_KEY else 0
 
+    @inline
     def note_chip_read(self, address: int, in_handler: bool) -> int:
         """Gives an event, or 0. After a scroll the editor looks whether CTRL is down, which is not asking for a key."""
         if address & 0xFF0E != KEYBOARD_PAGE:

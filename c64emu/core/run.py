@@ -7,7 +7,7 @@ from c64emu.core.board import Board as Board
 from c64emu.core.cpu.control import RESET_VECTOR
 from c64emu.core.cpu.instructions import INSTRUCTIONS
 from c64emu.core.cpu.interpreter import interpret, load_registers, store_registers
-from c64emu.core.cpu.interrupts import NOP, enter_interrupt, interrupt_is_due, may_interrupt, note_poll
+from c64emu.core.cpu.interrupts import NOP, POLL_DELAY, enter_interrupt, interrupt_is_due, may_interrupt, note_poll
 from c64emu.core.cpu.registers import Registers, set_status, status
 from c64emu.core.drive.cable import change_disk as change_disk
 from c64emu.core.drive.cable import meet_drive as meet_drive
@@ -161,7 +161,7 @@ def run_cpu(bus: Board, until: int) -> None:
     """
     bus.resumed_at = bus.cycles
     bus.across_stalls = False
-    end = bus.cycles + bus.clock.stolen + 1 if may_interrupt(bus) else min(until, bus.due)
+    end = bus.cycles + bus.clock.stolen + 1 if may_interrupt(bus) else min(until, bus.due + POLL_DELAY)
     plan_interpreter(bus, end)
     blocks_limit = -1
     while True:

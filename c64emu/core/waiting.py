@@ -4,8 +4,7 @@ Such a loop is a jump or a branch back over at most two instructions, which test
 depends on the one before, so all but the last few can be counted instead of run, for as long as the test must hold.
 """
 
-from c64emu.core.board import Board
-from c64emu.core.cia.timer import CR_PBON
+from c64emu.core.board import CIA1_AT, Board
 from c64emu.core.cpu.addressing import relative
 from c64emu.core.cpu.arithmetic import and_, bit, cmp, cpx, cpy, lda, ldx, ldy
 from c64emu.core.cpu.control import branch
@@ -26,7 +25,6 @@ SIZE_OF = tuple(instruction.size for instruction in INSTRUCTIONS)
 CYCLES_OF = tuple(instruction.cycles for instruction in INSTRUCTIONS)
 BRANCH_FLAGS = (0x80, 0x40, 0x01, 0x02)  # that a branch tests, by the top two bits of its opcode
 JMP = 0x4C
-KEYBOARD_PORTS = IO_AT + 0xC00  # the place of the first of the two
 MOST_TESTS = 2
 LAST_TURNS = 2  # are run, wherever in the loop the CPU stood
 LONGEST_HOLD = 2 * 65  # a turn cannot be held up for more than two raster lines
@@ -51,8 +49,8 @@ def operand_place(bus: Board, address: int) -> int:
 def source_at(bus: Board, place: int) -> int:
     if not bus.traps[place] & TRAP_CHANGING:
         return CONSTANT
-    if place >> 1 == KEYBOARD_PORTS >> 1:
-        return UNKNOWN if (bus.cia1.timer_a.control | bus.cia1.timer_b.control) & CR_PBON else CONSTANT
+    if place >> 1 == CIA1_AT >> 1:
+        return UNKNOWN if bus.cia1.shows_timers() else CONSTANT
     if place != IO_AT + RASTER and place != IO_AT + CONTROL_1:
         return UNKNOWN
     for sprite in range(8):

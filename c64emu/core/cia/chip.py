@@ -1,7 +1,7 @@
 """The CIA: two ports, two timers, the time of day and the shift register.
 
-`step` is the chip, a cycle at a time. `catch_up` uses it near a write and near an underflow that sets something off,
-and leaps over all other cycles by arithmetic.
+`step` is the chip, a cycle at a time. `catch_up` uses it near a write, and near an underflow that sets off more than
+timer A's interrupt, and leaps over all other cycles by arithmetic.
 
 Left out: input on the CNT and SP pins, and the PC handshake. They lead only to the user port.
 """
@@ -52,6 +52,8 @@ ICR_FLAG = 16
 ICR_SOURCES = 0x1F
 ICR_IR = 0x80
 
+SLOW_TIMER = 4096  # cycles
+
 
 @dataclass
 class Cia:
@@ -90,9 +92,14 @@ class Cia:
         return (self.pra | ~self.ddra) & 0xFF
 
     @inline
+    def shows_timers(self) -> bool:
+        """On port B. Otherwise the ports do not depend on the time."""
+        return (self.timer_a.control | self.timer_b.control) & CR_PBON != 0
+
+    @inline
     def port_b(self, now: int) -> int:
         pins = (self.prb | ~self.ddrb) & 0xFF
-        if not (self.timer_a.control | self.timer_b.control) & CR_PBON:
+        if not self.shows_timers():
             return pins
         self.catch_up(now)
         return self.timer_b.drive_pin(self.timer_a.drive_pin(pins, 0x40), 0x80)
@@ -116,7 +123,7 @@ class Cia:
     @exposed
     def step(self) -> None:
         self.time += 1
-        self.raise_interrupt()
+        self.raise_interrupt(self.time)
         underflow_before: bool = self.timer_a.stages & UNDERFLOWED != 0
         underflow: bool = self.timer_a.step(False)
         if underflow:
@@ -132,15 +139,20 @@ class Cia:
             if self.time != self.icr_read_at + 1 or self.kind == CIA_8521:
                 self.flags = sources
         self.raising = sources & self.mask != 0 and self.irq_at == NEVER
-        if self.kind == CIA_8521 and self.time != self.icr_read_at + 1:
-            self.raise_interrupt()
+        if self.raises_at_once(self.time):
+            self.raise_interrupt(self.time)
 
     @inline
-    def raise_interrupt(self) -> None:
+    def raises_at_once(self, time: int) -> bool:
+        """Whether the line falls in the very cycle of a flag, and not in the next."""
+        return self.kind == CIA_8521 and time != self.icr_read_at + 1
+
+    @inline
+    def raise_interrupt(self, time: int) -> None:
         if self.raising:
             self.raising = False
             self.flags |= ICR_IR
-            self.irq_at = self.time
+            self.irq_at = time
 
     @inline
     def pulse_for_timer_b(self, underflow: bool) -> bool:
@@ -167,7 +179,7 @@ class Cia:
             return 0
         cycles = self.tod.next_pulse - self.time
         if self.timer_a.counts_cycles:
-            if armed & ICR_TA or self.timer_a.control & CR_ONE_SHOT or self.shifter.halves_left:
+            if self.timer_a.control & CR_ONE_SHOT or self.shifter.halves_left:
                 cycles = min(cycles, self.timer_a.cycles_to_underflow())
         elif self.timer_a.stages & COUNTING:
             return 0
@@ -190,10 +202,15 @@ class Cia:
 
     @inline
     def leap(self, cycles: int) -> None:
+        first_underflow = self.time + self.timer_a.cycles_to_underflow()
         self.time += cycles
         underflows = self.timer_a.leap(cycles)
         if underflows:
             self.flags |= ICR_TA
+            self.raising = self.armed() & ICR_TA != 0
+            falls_at = first_underflow if self.raises_at_once(first_underflow) else first_underflow + 1
+            if falls_at <= self.time:
+                self.raise_interrupt(falls_at)
         if self.timer_b.leap(cycles):
             self.flags |= ICR_TB
         if self.is_cascaded():
@@ -206,7 +223,8 @@ class Cia:
         """Set the deadline. The line falls in the cycle after a flag is set or, on the 8521, in the same."""
         armed = self.armed()
         cycles = NEVER
-        if armed & ICR_TA:
+        # A slow timer keeps its deadline while the line is low, so that the handler's acknowledging moves none.
+        if (self.mask if self.timer_a.latch >= SLOW_TIMER else armed) & ICR_TA:
             cycles = self.timer_a.soonest_underflow()
         if armed & ICR_TB:
             cycles = min(cycles, self.timer_b.soonest_underflow())

@@ -130,8 +130,10 @@ class Timer:
         if beyond < 0:
             self.counter = -beyond
             return 0
-        underflows = 1 + beyond // (self.latch + 1)
-        beyond %= self.latch + 1
+        underflows = 1
+        if beyond > self.latch:
+            underflows += beyond // (self.latch + 1)
+            beyond %= self.latch + 1
         self.toggle ^= underflows & 1
         self.counter = self.latch + 1 - max(beyond, 1)
         if beyond == 0:

@@ -3,13 +3,14 @@
 from c64emu.core.cpu.bus import Bus
 from c64emu.core.cpu.control import interrupt
 from c64emu.core.cpu.instructions import INSTRUCTIONS, Access
-from c64emu.core.cpu.interpreter import load_registers, store_registers
+from c64emu.core.cpu.interpreter import load_registers
 from c64emu.core.cpu.registers import Registers
 from c64emu.core.native import inline
 from c64emu.core.signals import NEVER, TRAP_FETCH, TRAP_WRITE
 
 BRK = 0x00
 NOP = 0xEA
+POLL_DELAY = 2  # cycles from the look at the lines to the end of the instruction
 INTERRUPT_CYCLES = INSTRUCTIONS[BRK].cycles
 INTERRUPT_BYTES = INSTRUCTIONS[BRK].pushes
 IS_BRANCH = tuple(instruction.access is Access.BRANCH for instruction in INSTRUCTIONS)
@@ -31,7 +32,7 @@ def note_poll(bus: Bus, now: int, held_for: int, since_held: int) -> None:
     The CPU was last held for so many cycles, and has had `since_held` since that read. One that is held in an
     instruction's last cycle goes on looking, by when a CLI or an SEI has done its work.
     """
-    bus.polled_at = now - 2
+    bus.polled_at = now - POLL_DELAY
     bus.flipped_late = bus.flipped_at == bus.cycles
     if bus.opcode == BRK:
         bus.polled_at = -1
@@ -68,4 +69,4 @@ def enter_interrupt(bus: Bus) -> None:
         bus.note_stack(r.s + 1 - INTERRUPT_BYTES, INTERRUPT_BYTES, TRAP_WRITE, r.source)
     r.cycles += INTERRUPT_CYCLES
     interrupt(r, bus, 0)
-    store_registers(r, bus)
+    bus.pc, bus.s, bus.i, bus.cycles, bus.source, bus.opcode = r.pc, r.s, r.i, r.cycles, r.source, r.opcode

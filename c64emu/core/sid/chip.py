@@ -114,6 +114,7 @@ class Sid:
                 self.voice_3.phase = 0
 
     @inline
+    @inline
     def select_paddles(self, pins: int, now: int) -> None:
         """Bits 6 and 7 of CIA 1's port A connect the paddles of control ports 1 and 2."""
         self.paddles.catch_up(now)

@@ -40,8 +40,9 @@ from c64emu.core.vic.stalls import (
     cycles_to_dot,
     free_cycles,
     stall_left,
+    stalls_among,
+    start_of_stall,
     steady_stall,
-    time_with_free,
 )
 from c64emu.core.vic.timing import (
     NTSC_CYCLES,
@@ -274,25 +275,23 @@ class Schedule:
         return now
 
     @inline
-    def time_after(self, now: int, cycles: int) -> int:
-        """While `steady`: the time when the CPU has had so many more cycles."""
-        control = self.registers[CONTROL_1]
-        if not control & DEN:
-            return now + cycles
-        if self.line_cycles == PAL_CYCLES:
-            free = free_cycles(now, control, PAL_CYCLES, PAL_LINES) + cycles
-            return max(now, time_with_free(free, control, PAL_CYCLES, PAL_LINES))
-        free = free_cycles(now, control, NTSC_CYCLES, NTSC_LINES) + cycles
-        return max(now, time_with_free(free, control, NTSC_CYCLES, NTSC_LINES))
+    def has_steady_stalls(self) -> bool:
+        return self.steady and self.registers[CONTROL_1] & DEN != 0
+
+    # The next three hold while it has.
 
     @inline
-    def cycles_until(self, now: int, time: int) -> int:
-        """While `steady`: the least count for which `time_after` is at least `time`."""
-        control = self.registers[CONTROL_1]
-        if time <= now or not control & DEN:
-            return max(time - now, 0)
+    def free_before(self, time: int) -> int:
         if self.line_cycles == PAL_CYCLES:
-            before = free_cycles(now, control, PAL_CYCLES, PAL_LINES)
-            return free_cycles(time - 1, control, PAL_CYCLES, PAL_LINES) + 1 - before
-        before = free_cycles(now, control, NTSC_CYCLES, NTSC_LINES)
-        return free_cycles(time - 1, control, NTSC_CYCLES, NTSC_LINES) + 1 - before
+            return free_cycles(time, self.registers[CONTROL_1], PAL_CYCLES, PAL_LINES)
+        return free_cycles(time, self.registers[CONTROL_1], NTSC_CYCLES, NTSC_LINES)
+
+    @inline
+    def stalls_before(self, free: int) -> int:
+        if self.line_cycles == PAL_CYCLES:
+            return stalls_among(free, self.registers[CONTROL_1], PAL_CYCLES, PAL_LINES)
+        return stalls_among(free, self.registers[CONTROL_1], NTSC_CYCLES, NTSC_LINES)
+
+    @inline
+    def stall_start(self, number: int) -> int:
+        return start_of_stall(number, self.registers[CONTROL_1], self.line_cycles, self.lines)

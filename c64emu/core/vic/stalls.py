@@ -13,6 +13,7 @@ from c64emu.core.vic.timing import (
     ROW_STALL_CYCLE,
     ROW_STALL_END,
     SPRITE_STALL,
+    place_in_frame,
     position_of,
     sprite_check_cycle,
 )
@@ -123,25 +124,32 @@ def first_row_stall(control: int, line_cycles: int) -> int:
 @inline
 def steady_stall(time: int, control: int, line_cycles: int, lines: int) -> int:
     """The start of the stall that this time lies in, or else of the next."""
-    frame = line_cycles * lines
-    first = time - time % frame + first_row_stall(control, line_cycles)
+    first = time - place_in_frame(time, line_cycles) + first_row_stall(control, line_cycles)
     row = max(time - first + 8 * line_cycles - ROW_STALL, 0) // (8 * line_cycles)
-    return first + (row * 8 * line_cycles if row < TEXT_ROWS else frame)
+    return first + (row * 8 * line_cycles if row < TEXT_ROWS else line_cycles * lines)
 
 
 @inline
 def free_cycles(time: int, control: int, line_cycles: int, lines: int) -> int:
     """How many before this time have BA high."""
-    frame = line_cycles * lines
-    since = min(max(time % frame - first_row_stall(control, line_cycles), 0), TEXT_ROWS * 8 * line_cycles)
-    stalls = time // frame * TEXT_ROWS + since // (8 * line_cycles)
+    since = max(time + line_cycles * lines - first_row_stall(control, line_cycles), 0)  # a first stall, a frame early
+    frames = since // (line_cycles * lines)
+    since = min(since % (line_cycles * lines), TEXT_ROWS * 8 * line_cycles)
+    stalls = (frames - 1) * TEXT_ROWS + since // (8 * line_cycles)
     return time - stalls * ROW_STALL - min(since % (8 * line_cycles), ROW_STALL)
 
 
 @inline
-def time_with_free(free: int, control: int, line_cycles: int, lines: int) -> int:
-    """The first time that has so many `free_cycles` before it."""
+def stalls_among(free: int, control: int, line_cycles: int, lines: int) -> int:
+    """How many stalls come before the last of so many `free_cycles`."""
     frame = line_cycles * lines - TEXT_ROWS * ROW_STALL
-    row = 8 * line_cycles - ROW_STALL
-    rows = max(free % frame - first_row_stall(control, line_cycles) + row - 1, 0) // row
-    return free + (free // frame * TEXT_ROWS + min(rows, TEXT_ROWS)) * ROW_STALL
+    since = max(free - 1 + frame - first_row_stall(control, line_cycles), 0)
+    rows = min(since % frame // (8 * line_cycles - ROW_STALL) + 1, TEXT_ROWS)
+    return (since // frame - 1) * TEXT_ROWS + rows
+
+
+@inline
+def start_of_stall(number: int, control: int, line_cycles: int, lines: int) -> int:
+    """They are numbered from 0 at power-on."""
+    frames = max(number, 0) // TEXT_ROWS
+    return first_row_stall(control, line_cycles) + (frames * (lines - 8 * TEXT_ROWS) + number * 8) * line_cycles

@@ -62,7 +62,8 @@ def halt_position(sprite: int, position: int, line_cycles: int) -> int:
 
 @inline
 def place_in_frame(time: int, line_cycles: int) -> int:
-    """Dividing by a constant is much the quicker."""
+    """Dividing by a constant is much the quicker, the more so for what is plainly not negative."""
+    time = max(time, 0)
     return time % (PAL_CYCLES * PAL_LINES) if line_cycles == PAL_CYCLES else time % (NTSC_CYCLES * NTSC_LINES)
 
 
