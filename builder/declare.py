@@ -18,6 +18,15 @@ from libc.string cimport memcpy
 cdef inline void copy_bytes(unsigned char* to, size_t at, unsigned char* source, size_t start, size_t n) noexcept nogil:
     memcpy(to + at, source + start, n)
 
+cdef inline void store_word(unsigned char* to, size_t at, long long value) noexcept nogil:
+    to += at
+    to[0] = value
+    to[1] = value >> 8
+
+cdef inline long long load_word(unsigned char* source, size_t at) noexcept nogil:
+    source += at
+    return source[0] | source[1] << 8
+
 cdef extern from *:
     bint unlikely(bint) noexcept nogil
 """

@@ -1,5 +1,6 @@
 """Describe the compiled core to setuptools."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -11,7 +12,14 @@ from builder.link import Linked
 from builder.translate import translate
 from c64emu.core import translated
 
-DIRECTIVES = {"language_level": 3, "cdivision": True, "auto_pickle": False, "binding": False, "infer_types": False}
+DIRECTIVES = {
+    "language_level": 3,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,
+    "infer_types": False,
+    "emit_code_comments": False,
+}
 FORCED_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 EXACT_FLOATS = "-ffp-contract=off"  # or ARM would multiply and add in one step, and round the sound otherwise
 FLAGS = [FORCED_INLINE, EXACT_FLOATS, "-O2", "-g0", "-w", "-fno-stack-protector", "-fno-tree-vectorize"]
@@ -26,5 +34,7 @@ def write_source(path: Path, linked: Linked | None = None) -> None:
 
 def core_extension(source: Path) -> Extension:
     extension = Extension("c64emu.built.core", [str(source)], extra_compile_args=FLAGS)
+    gc.disable()  # or most of Cython's time goes into walking its own syntax tree
     compiled: list[Extension] = cythonize([extension], compiler_directives=DIRECTIVES, quiet=True)
+    gc.enable()
     return compiled[0]

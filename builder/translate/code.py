@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from builder.link import Linked
 from builder.translate.effects import effects_of
-from builder.translate.profile import run_sample
+from builder.translate.recording import Recording
+from builder.translate.sample import run_sample
 from c64emu.core import signals
 from c64emu.core.cpu.control import branch
 from c64emu.core.cpu.instructions import INSTRUCTIONS, Access, Instruction
@@ -31,6 +32,10 @@ class Step(NamedTuple):
         return self.address + self.instruction.size
 
     @property
+    def operation(self) -> str:
+        return self.instruction.operation.__name__
+
+    @property
     def taken_cycles(self) -> int:
         """What a branch costs when it is taken."""
         registers = Registers(pc=self.following, cycles=self.instruction.cycles)
@@ -52,7 +57,7 @@ class Wait(NamedTuple):
 class Code:
     def __init__(self, linked: Linked) -> None:
         self.bus = run_sample(linked)
-        self.detours = linked.detours
+        self.detours, self.returns = linked.detours, linked.returns
         self.crc = zlib.crc32(linked.basic + linked.kernal + linked.annex)
         chrget = range(signals.CHRGET, signals.CHRGET_END)
         self.chrget = {at: self.bus.peek(at) for at in chrget if self.bus.traps[at] & signals.TRAP_WRITE}
@@ -65,26 +70,18 @@ class Code:
         self.ways_in = Counter(step.target for step in self.steps.values())
         self.ways_in.update(step.following for step in self.steps.values() if step.falls_through)
         # A block starts wherever control can arrive unforeseen: by a return, a table or a call from a program.
-        unforeseen = {address for address in self.steps if not self.ways_in[address] or self.delay_at(address)}
+        unforeseen = {address for address in self.steps if not self.ways_in[address]}
+        # An interrupt mostly returns into a delay.
+        unforeseen |= {address + offset for address in self.steps if self.delay_at(address) for offset in (0, 1)}
         self.roots = (unforeseen | set(linked.entries) | set(linked.labels.values())) & self.steps.keys()
         self.ways_in.update(self.roots)
+        jumped_to = {step.target for step in self.steps.values() if step.instruction.name in ("jmp", "jsr")}
+        self.routines = jumped_to & set(linked.labels.values())
         self.reach = cache(self.find_reach)
         branches = (step for step in self.steps.values() if step.instruction.access is Access.BRANCH)
         self.waits = {step.address: wait for step in branches if (wait := self.find_wait(step))}
         self.polls = {wait.polls for wait in self.waits.values()}
-        # How often the sample program ran each instruction, and how often it jumped there.
-        self.runs: Counter[int] = Counter()
-        self.taken: Counter[int] = Counter()
-        for (source, target), count in self.bus.jumps.items():
-            self.taken[source] += count
-            self.runs[target] += count
-        for address, step in sorted(self.steps.items()):
-            if step.falls_through:
-                self.runs[step.following] += max(self.runs[address] - self.taken[address], 0)
-
-    def chance_taken(self, address: int) -> float:
-        """For a branch."""
-        return min((self.taken[address] + 0.5) / (self.runs[address] + 1), 1.0)
+        self.sample = Recording(self.bus.program_jumps + self.bus.handler_jumps, self.steps)
 
     def decode(self, address: int) -> Step:
         instruction = INSTRUCTIONS[self.bus.peek(address)]

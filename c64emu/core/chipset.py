@@ -73,6 +73,9 @@ class Chipset(Bus):
     translating: bool = unsaved(False)  # and they are banked in
     breaks_in_rom: bool = unsaved(False)  # the stack is watched, which hardly any block would notice
     blocks_off: bytearray = byte_array(MOST_BLOCKS, saved=False)  # those that would miss another watch or a breakpoint
+    traces_off: bool = unsaved(False)  # a block is off, or reads are watched
+    blocks_end: int = unsaved(0)  # the limit that translated code set out with, and counts its cycles from
+    traces_end: int = unsaved(0)  # from there: 0, or long ago if no trace may run
     hand_over_until: int = unsaved(0)  # before this count, the interpreter stops where translated code starts
     across_stalls: bool = unsaved(False)  # `limit` lies beyond the next stall
     chrget_intact: bool = unsaved(False)

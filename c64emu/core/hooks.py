@@ -65,8 +65,12 @@ class HookedChipset(Chipset):
         return target if self.guard.is_copys_jump(self.memory, source, place, pointer) else self.pass_guard(target)
 
     @inline
+    def is_guarded_return(self, target: int, mark: int) -> bool:
+        return self.guard.marks[target] & mark != 0
+
+    @inline
     def route_return(self, target: int, mark: int) -> int:
-        return self.pass_guard(target) if unlikely(self.guard.marks[target] & mark) else target
+        return self.pass_guard(target) if unlikely(self.is_guarded_return(target, mark)) else target
 
     @exposed
     def pass_guard(self, target: int) -> int:

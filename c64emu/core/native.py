@@ -69,6 +69,15 @@ def copy_bytes(target: bytearray, at: int, source: bytearray, start: int, length
     target[at : at + length] = source[start : start + length]
 
 
+def store_word(target: bytearray, at: int, value: int) -> None:
+    """Two bytes, the low one first, in one access of the host's."""
+    target[at : at + 2] = (value & 0xFFFF).to_bytes(2, "little")
+
+
+def load_word(source: bytearray, at: int) -> int:
+    return int.from_bytes(source[at : at + 2], "little")
+
+
 def inline(function: T) -> T:
     """Always compiled into its caller."""
     return function

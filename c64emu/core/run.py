@@ -141,6 +141,7 @@ def translated_limit(bus: Board, end: int) -> int:
     if bus.chrget_written:
         bus.chrget_written = False
         bus.chrget_intact = chrget_is_ours(bus)
+    bus.traces_end = -NEVER if bus.traces_off or bus.probe.logging or not bus.chrget_intact else 0
     bus.across_stalls = bus.vic.steady and not bus.in_programs_handler
     if bus.across_stalls:
         return bus.clock.count_across_stalls(bus.vic, end) - 1

@@ -24,6 +24,19 @@ PROGRAMS = {
         10 poke 49152,44:poke 49153,13:poke 49154,221:poke 49155,64:poke 792,0:poke 793,192
         20 poke 56580,77:poke 56581,1:poke 56589,129:poke 56590,17:poke 53269,255
         30 poke 53249+2*(i and 7),rnd(0)*255:i=i+1:a$=str$(i/7):goto 30""",
+    "long multiplications": "10 x=rnd(1)*rnd(1):y=sin(x*1e3)*(2^int(x*32)+1):z=x*(1+2^-(i and 31)):i=i+1:goto 10",
+    "a stack that is nearly full": """
+        10 n=n+1:if n<22 then gosub 10
+        20 x=(x+1)*.5:goto 20""",
+    "a stack that wraps round": """
+        10 for i=0 to 7:read b:poke 49152+i,b:next:data 162,6,154,76,174,167,0,0
+        20 sys 49152
+        30 poke 49152,96:goto 40
+        40 rem
+        50 goto 30""",
+    "variables across pages, at $c000": """
+        10 poke 45,245:poke 46,192:poke 55,0:poke 56,208:clr
+        20 dim a(90):for i=0 to 90:a(i)=a(90-i)+i/3:a$=left$(a$,i)+"ab":next:run""",
     "decimal mode left on": "10 poke 783,8:poke 49152,96:sys 49152:print 1+i:i=i+1:goto 10",
     "WAIT and GET": "10 wait 162,8:get a$:wait 162,8,8:print ti;:goto 10",
     "WAIT on chips": "10 wait 53265,128:wait 56325,32:wait 53266,64,64:wait 56320,1:wait 55296,14:print ti;:goto 10",
@@ -80,7 +93,7 @@ def test_translation_is_invisible_in_the_recorded_cases(name):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_translation_is_invisible_in_awkward_programs(name):
     c64, _ = run_together(["translated", "interpreted"], PROGRAMS[name], "run\n", 1500, 40_000)
-    assert "decimal" in name or "ERROR" not in c64.output
+    assert name.startswith(("decimal", "a stack that wraps")) or "ERROR" not in c64.output
 
 
 @pytest.mark.parametrize("name", ["interrupts every 700 cycles", "NMIs and raster interrupts"])

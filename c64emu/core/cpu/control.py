@@ -3,7 +3,7 @@
 from c64emu.core.cpu.arithmetic import lda
 from c64emu.core.cpu.bus import Bus
 from c64emu.core.cpu.registers import Registers, set_status, status
-from c64emu.core.native import inline
+from c64emu.core.native import inline, load_word, store_word, unlikely
 from c64emu.core.signals import JAMMED, NEVER, STACK
 
 NMI_VECTOR = 0xFFFA
@@ -26,14 +26,21 @@ def pull(r: Registers, bus: Bus) -> int:
 
 @inline
 def push_word(r: Registers, bus: Bus, value: int) -> None:
-    push(r, bus, value >> 8 & 0xFF)
-    push(r, bus, value & 0xFF)
+    if unlikely(r.s == 0):
+        push(r, bus, value >> 8 & 0xFF)
+        push(r, bus, value & 0xFF)
+    else:
+        store_word(bus.memory, STACK + r.s - 1, value)
+        r.s = (r.s - 2) & 0xFF
 
 
 @inline
 def pull_word(r: Registers, bus: Bus) -> int:
-    low = pull(r, bus)
-    return low | pull(r, bus) << 8
+    if unlikely(r.s >= 0xFE):
+        low = pull(r, bus)
+        return low | pull(r, bus) << 8
+    r.s += 2
+    return load_word(bus.memory, STACK + r.s - 1)
 
 
 @inline
