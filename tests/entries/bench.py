@@ -34,7 +34,7 @@ CELLS = (*range(0x02, 0x73), 0x7A, 0x7B, *range(0x8B, 0x100), *range(0x281, 0x33
 
 
 def tokens(text):
-    return parse_text(f"1 :{text}", "text").body[5:-2]
+    return parse_text(f"1 end:{text}", "text").body[6:-2]
 
 
 class Call:
