@@ -1,5 +1,6 @@
 """Plays the SID's samples on the host's sound device, if it has one."""
 
+import sys
 from array import array
 from contextlib import suppress
 from threading import Lock
@@ -81,8 +82,10 @@ class Speaker:
     def _open(self) -> None:
         with suppress(pygame.error, sdl2.error):
             sdl2.init_subsystem(sdl2.INIT_AUDIO)
-            self._device = audio.AudioDevice(None, False, DEFAULT_RATE, audio.AUDIO_S16, 1, CHUNK, 0, self._fill)
-            self._device.pause(0)
+            # On Windows SDL would wait eight seconds for a device to appear. Elsewhere an unlisted one may open.
+            if sys.platform != "win32" or audio.get_audio_device_names(False):
+                self._device = audio.AudioDevice(None, False, DEFAULT_RATE, audio.AUDIO_S16, 1, CHUNK, 0, self._fill)
+                self._device.pause(0)
         self._absent = not self._device
 
     def _fill(self, _device: audio.AudioDevice, buffer: memoryview) -> None:
