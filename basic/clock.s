@@ -29,7 +29,7 @@ digit_worth_middle:
 digit_worth_high:
     .byte 2160000/65536, 216000/65536, 0, 0, 0, 0
 
-; Add the worth of digit Y to the count in FAC's mantissa. Keeps X and Y.
+; Add the worth of digit Y to the count in FAC's mantissa. Out: C set if it overflows. Keeps X and Y.
 .section
 add_digit_worth:
     clc

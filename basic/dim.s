@@ -1,5 +1,8 @@
 ; DIM, and making arrays. arrays.s describes their layout.
 
+.alias dimensions_left   relation    ; scratch while an array is made
+.alias new_header_size   relation
+
 ; DIM name(bound, ...), ...
 .section
 dim_statement:
@@ -27,14 +30,14 @@ make_array:
     ldy #array_rank_offset
     lda item_count
     sta (found),y
-    sta relation
-    ldx #2                  ; element_index gathers the size of the elements
+    sta dimensions_left
+    ldx #2                  ; an integer's size; element_index gathers that of all the elements
     bit variable_name
     bmi _sized
     inx
     bit variable_name+1
     bmi _sized
-    ldx #5
+    ldx #packed_size
 _sized:
     stx element_index
     ldx #0
@@ -44,12 +47,7 @@ _dimension:
     ldx #0
     bit array_mode
     bvc _known
-    pla
-    clc
-    adc #1
-    sta pointer
-    pla
-    adc #0
+    `pull_successor
     tax
     lda pointer
 _known:
@@ -63,7 +61,7 @@ _known:
     sta (found),y
     iny
     jsr grow_size
-    dec relation
+    dec dimensions_left
     bne _dimension
     jsr array_header_size
     jsr claim_array
@@ -81,7 +79,8 @@ array_header_size:
     adc #array_rank_offset+1
     rts
 
-; Multiply element_index by dimension_length; a product over 65535 is OUT OF MEMORY. Keeps Y.
+; Multiply element_index by dimension_length; a product over 65535 is OUT OF MEMORY.
+; Out: the product's low byte in A. Clobbers X and dimension_length.
 .section
 grow_size:
     lda #0
@@ -116,7 +115,7 @@ _too_large:
 ; In: A = the size of its header, element_index = that of its elements. Clobbers A, X and Y.
 .section
 claim_array:
-    sta relation
+    sta new_header_size
     clc
     adc element_index
     ldy #array_size_offset
@@ -140,7 +139,7 @@ claim_array:
     `copy_word move_target_end, arrays_end
     lda found
     clc
-    adc relation
+    adc new_header_size
     sta pointer
     lda found+1
     adc #0

@@ -46,6 +46,7 @@ store_typed_line:
     jsr call_tokeniser
 
 ; Replace or delete the line whose number is in wanted_line. In: the input buffer and Y, as tokenise leaves them.
+; Does not return.
 store_line:
     sty item_count
     jsr find_line

@@ -28,9 +28,7 @@
 
 ; Print the zero-ended text at _1.
 .macro print
-    lda #<_1
-    ldy #>_1
-    jsr print_text
+    `call_with print_text, _1
 .macend
 
 ; Programs list the keywords and the messages by PEEKing them, so they are where the original has them.

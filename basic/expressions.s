@@ -18,20 +18,21 @@
 .alias expression_stack_floor   $43
 .alias operator_stack_floor     $4e
 
-; Take two bytes of stack, and give them back, which clobbers A. Each part of an expression takes as much stack as on
-; the original, so that a deep recursion is OUT OF MEMORY at the same level.
+; Take two bytes of stack. Each part of an expression takes as much stack as on the original, so that a deep recursion
+; is OUT OF MEMORY at the same level.
 .macro pad_stack
     pha
     pha
 .macend
 
+; Give them back. Clobbers A.
 .macro unpad_stack
     pla
     pla
 .macend
 
 ; Evaluate the expression that starts at the current character.
-; Out: the value; X = the character after the expression, where the text is; Y = 0.
+; Out: the value; X = the character after the expression, where the text is; Y = 0. Clobbers A and ARG.
 .section at $AD9E
 evaluate:
     jsr step_back
@@ -103,7 +104,7 @@ evaluate_padded:
     pla
     rts
 
-; In the order of the tokens: + - * / ^ AND OR > = <
+; How tightly each operator binds, in the order of the tokens: + - * / ^ AND OR > = <
 .section
 operator_binding:
     .byte binds_sum, binds_sum, binds_product, binds_product, binds_power, binds_and, binds_or
@@ -113,9 +114,7 @@ operator_binding:
 .section
 apply_operator:
     ldy operator_pace-token_plus,x
-_wait:
-    dey
-    bne _wait
+    `spend_by_y
     ldy operator_binding-token_plus,x
     txa
     cmp #token_greater
@@ -283,7 +282,7 @@ _false:
     stx fac_sign
     jmp look_for_operator
 
-; Greater, equal, less.
+; The bit of `relation` for each outcome: greater, equal, less.
 .section
 outcome_bits:
     .byte 1, 2, 4

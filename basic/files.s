@@ -3,7 +3,7 @@
 .alias no_secondary $ff
 
 ; Raise the KERNAL's error, if it has just reported one with C set and the number in A; 0 means RUN/STOP.
-; If RS-232 has moved the end of RAM to X/Y, that is no error, but it takes a CLR.
+; If RS-232 has moved the end of RAM to X/Y, that is no error, but it takes a CLR. Keeps A, X and Y if C is clear.
 .section
 check_io:
     bcs handle_io_error
@@ -47,6 +47,7 @@ checked_close:
     jmp check_io
 
 ; Read the parameters of OPEN from the next character on, and tell the KERNAL. Out: `target` = the file's number.
+; Clobbers A, X and Y.
 .section
 read_open_parameters:
     lda #0

@@ -106,7 +106,7 @@ _typed:
     lda #kind_input
     jsr fill_variables
 
-; Tell the user if part of an answer was not needed.
+; Tell the user if part of an answer was not needed. Clobbers A, X and Y.
 warn_of_extra:
     ldy #0
     lda (item_pointer),y
@@ -135,7 +135,7 @@ redo_text:
     .byte "?REDO FROM START", return_code, 0
 
 ; Fill the variables listed in the text. In: A = the input kind; X/Y = the second text, just before an item.
-; Out: item_pointer = just after the last item used.
+; Out: item_pointer = just after the last item used. Clobbers A, X, Y and FAC.
 .section
 fill_variables:
     sta input_kind
@@ -187,6 +187,7 @@ _done:
     rts
 
 ; Make the next item the value, as a string. For GET that is the one character, whatever it is.
+; Clobbers A, X and Y.
 .section
 read_string_item:
     bit input_kind
@@ -217,7 +218,8 @@ _measured:
     jsr advance_text_by_y
     jmp string_of_length
 
-; The second text has run out: put it before more items.
+; The second text has run out: put it just before more items, from the next DATA, a new line of input or a key.
+; Clobbers A, X and Y.
 .section
 find_more_items:
     bit input_kind

@@ -3,7 +3,7 @@
 ; A statement's routine is called with the text on its keyword, and returns with the text on the colon or zero
 ; that ends it. It may clobber anything.
 
-.alias default_stop_page $f6
+.alias default_stop_page $f6    ; the high byte of stop_vector, unless a program has changed it
 
 ; Run statements from the text, which must be on a colon or the end of a line. Does not return.
 .section
@@ -27,6 +27,8 @@ _typed:
     beq _new_line
     cmp #colon_code
     bne _syntax
+
+; Run the statement that starts at the next character, by way of the vector that extensions take over.
 call_statement_vector:
     jmp (statement_vector)
 _new_line:
@@ -68,7 +70,7 @@ _keyword:
     cmp #token_new+1
     bcs _go
     ldx statement_pace-first_token,y
-    `spend_count
+    `spend_by_x
     asl
     tay
     lda statement_routines,y
@@ -82,7 +84,7 @@ _empty:
     `spend_x pace_empty_statement
     rts
 
-; In the order of the tokens.
+; The routine of each statement, in the order of the tokens.
 .section
 statement_routines:
     .word end_statement, for_statement, next_of_loop, skip_statement, input_file_statement, input_statement
@@ -112,9 +114,7 @@ break_program:
 
 ; Print BREAK and the line's number, and go to READY. Does not return.
 report_break:
-    lda #<break_text
-    ldy #>break_text
-    jmp report_with_line
+    `jump_with report_with_line, break_text
 
 ; END
 end_statement:

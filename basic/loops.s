@@ -13,7 +13,7 @@
 .alias for_mark         $81
 .alias for_stack_floor  $52             ; FOR is OUT OF MEMORY if the stack pointer is below this
 
-; Take the frame at X off the stack, with all above it.
+; Take the frame at X off the stack, with all above it. Clobbers A and X.
 .macro drop_loop
     txa
     clc
@@ -22,9 +22,9 @@
     txs
 .macend
 
-; Push the exponent and mantissa of FAC.
-.macro push_five
-    ldx #4
+; Push the exponent and mantissa of FAC. Clobbers A and X.
+.macro push_fac_bytes
+    ldx #packed_size-1
 _byte:
     lda fac_exponent,x
     pha
@@ -34,6 +34,7 @@ _byte:
 
 ; Find the loop of the variable at `target`, looking no further than the innermost GOSUB.
 ; In: X = the stack pointer to start from. Out: Z set and X = the stack pointer that has the frame on top, or Z clear.
+; Clobbers A.
 .section
 find_loop:
     lda frame_mark,x
@@ -93,7 +94,7 @@ push_limit_and_step:
     and fac_mantissa
     sta fac_mantissa
     jsr round_fac
-    `push_five
+    `push_fac_bytes
     `current_character
     cmp #token_step
     beq _step
@@ -105,7 +106,7 @@ _step:
 _push_step:
     jsr sign_of_fac
     pha
-    `push_five
+    `push_fac_bytes
     `push_word target
     lda #for_mark
     pha
@@ -205,13 +206,11 @@ _any_step:
     jmp step_loop
 
 ; Go round again unless the variable, which is positive, has passed the limit.
-; In: X = the place of the units bit in its mantissa.
+; In: X = the place of the units bit in its mantissa. Does not return.
 .section
 test_counted_loop:
     ldy count_pace-1,x      ; the original shifts the step that many places
-_wait:
-    dey
-    bne _wait
+    `spend_by_y
     tsx
     lda frame_limit+1,x
     bmi _ended
@@ -221,14 +220,15 @@ _byte:
     bne _decided
     inx
     iny
-    cpy #5
+    cpy #packed_size
     bne _byte
 _decided:
     tsx
     bcc _ended
     bcs _again
 
-; Add any step to the variable, and go round again unless it has passed the limit. In: X = the stack pointer.
+; Add any step to the variable, and go round again unless it has passed the limit.
+; In: X = the stack pointer. Does not return.
 step_loop:
     txa
     clc

@@ -84,7 +84,9 @@
 .alias open_code            40      ; the round brackets
 .alias close_code           41
 .alias asterisk_code        42
+.alias plus_code            43
 .alias comma_code           44
+.alias minus_code           45
 .alias colon_code           58
 .alias semicolon_code       59
 .alias less_code            60

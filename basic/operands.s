@@ -1,7 +1,7 @@
 ; Operands: literals, variables, brackets, the unary operators and calls of functions.
 
 ; The default of the operand vector: evaluate the operand that starts at the next character.
-; Out: the value, and the text on the character after it.
+; Out: the value, and the text on the character after it. Clobbers A, X, Y and ARG.
 .section at $AE86
 fetch_operand:
     lda #0
@@ -12,7 +12,7 @@ fetch_operand:
 operand_fetched:
     jmp operand_by_character
 
-; Tell the kind of operand from its first character. In: as operand_fetched.
+; Tell the kind of operand from its first character. In: as operand_fetched. Out: as fetch_operand.
 .section
 operand_by_character:
     bcc _literal
@@ -90,9 +90,7 @@ keyword_operand:
     beq _pi
     jmp call_function
 _pi:
-    lda #<constant_pi
-    ldy #>constant_pi
-    jsr load_fac
+    `call_with load_fac, constant_pi
     jmp chrget
 _operator:
     cmp #token_minus
@@ -139,7 +137,7 @@ call_function:
     pha
     tay
     ldx function_pace-token_sgn,y
-    `spend_count
+    `spend_by_x
     jsr chrget
     cmp #open_code
     bne _syntax
@@ -182,7 +180,7 @@ _substring:
 _syntax:
     jmp syntax_error
 
-; In the order of the tokens.
+; The routine of each function, in the order of the tokens.
 .section
 function_routines:
     .word sgn_function, int_function, abs_function, usr_function, fre_function, pos_function, sqr_function

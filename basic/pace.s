@@ -34,13 +34,6 @@
     .byte [_1+1]/5
 .macend
 
-; Spend five cycles for each count in X, which should not be 0. Leaves X = 0; keeps A, Y and C.
-.macro spend_count
-_wait:
-    dex
-    bne _wait
-.macend
-
 ; By token. Statements that programs do not repeat were not fitted.
 .section
 statement_pace:

@@ -267,11 +267,13 @@ _lower:
 _done:
     rts
 
-; Copy Y bytes (0 for 256) from move_source_end to move_target_end, then the X-1 whole pages below them.
 .section at $A3E8
 _byte:
     lda (move_source_end),y
     sta (move_target_end),y
+
+; Copy Y bytes (0 for 256) from move_source_end to move_target_end, then the X-1 whole pages below them.
+; Clobbers A, X, Y and the two ends.
 move_pages:
     dey
     bne _byte

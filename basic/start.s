@@ -1,7 +1,6 @@
 ; Cold and warm start.
 
 .alias jmp_opcode $4c
-.alias jam_opcode $02
 
 ; The KERNAL starts BASIC through these. Vectors hold the addresses of the ROM map, because programs compare them
 ; with those numbers and POKE them back.
@@ -45,7 +44,7 @@ _next:
     bpl _next
     rts
 
-; Programs copy these too.
+; The defaults of $0300-$030B, which programs copy too.
 .section at $E447
 default_basic_vectors:
     .word handle_error
@@ -65,14 +64,14 @@ _fetcher:
     sta chrget,x
     dex
     bpl _fetcher
-    ldx #4
-_five:
+    ldx #packed_size-1      ; a byte too many for the two vectors, which does no harm
+_seed:
     lda constant_seed,x
     sta rnd_seed,x
     lda default_conversions,x
     sta conversion_vectors,x
     dex
-    bpl _five
+    bpl _seed
     ldx #2
 _jump:
     lda default_usr_jump,x
@@ -103,11 +102,13 @@ _jump:
 _done:
     rts
 
+; For conversion_vectors.
 .section
 default_conversions:
     .word $b1aa             ; fac_to_signed_word
     .word $b391             ; return_signed_word
 
+; Until a program puts its own address there, USR is ILLEGAL QUANTITY.
 .section
 default_usr_jump:
     .byte jmp_opcode
@@ -142,6 +143,7 @@ banner_text:
     .byte clear_code, return_code, "       **** C64EMU BASIC V2 ****   ", return_code, return_code
     .byte " 64K RAM SYSTEM  ", 0
 
+; The second part of the start-up message.
 .section at $E460
 bytes_free_text:
     .byte " BASIC BYTES FREE", return_code, 0

@@ -117,7 +117,8 @@ _counted:
 _syntax:
     jmp syntax_error
 
-; Make the part of the string at source_descriptor that the function in A asks for. In: held_word as above; Y = 0.
+; Make the value the part of the string at source_descriptor that the function in A asks for.
+; In: held_word = its second argument; held_word+1 = its third, or 255; Y = 0.
 .section
 cut_string:
     ldx held_word

@@ -91,7 +91,7 @@ string_of_length:
     tya                     ; pace
     tax
     inx
-    `spend_count
+    `spend_by_x
     ldx string_address+1
     cpx #>input_buffer+1
     bcs push_temporary

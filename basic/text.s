@@ -9,37 +9,14 @@
     lda (text_pointer),y
 .macend
 
-; Add A to the 16-bit cell _1. Keeps X and Y.
-.macro add_to
+; Pull a word, low byte first, and add 1. Out: the low byte in `pointer`, and the high byte in A. Keeps X and Y.
+.macro pull_successor
+    pla
     clc
-    adc _1
-    sta _1
-    bcc _same_page
-    inc _1+1
-_same_page:
-.macend
-
-; Copy the 16-bit cell _1 to _2 through A.
-.macro copy_word
-    lda _1
-    sta _2
-    lda _1+1
-    sta _2+1
-.macend
-
-; Push the 16-bit cell _1, high byte first, through A.
-.macro push_word
-    lda _1+1
-    pha
-    lda _1
-    pha
-.macend
-
-.macro pull_word
+    adc #1
+    sta pointer
     pla
-    sta _1
-    pla
-    sta _1+1
+    adc #0
 .macend
 
 ; CHRGET, which cold start copies to $73, as do extensions that take themselves out again. It runs from RAM because
@@ -192,7 +169,7 @@ _more:
     beq _measured
     asl
     tax
-    `spend_count
+    `spend_by_x
 _measured:
     rts
 

@@ -6,7 +6,7 @@
 
 .alias function_address $4e     ; 2 bytes
 
-; Find or make the function named after the FN that the text is on. Out: its value's address in A/Y.
+; Find or make the function named after the FN that the text is on. Out: its value's address in A/Y. Clobbers X.
 .section
 find_function:
     lda #token_fn
@@ -102,7 +102,7 @@ _restore:
     pla
     sta (variable_address),y
     iny
-    cpy #5
+    cpy #packed_size
     bne _restore
     rts
 

@@ -171,7 +171,7 @@ _clear:
     jsr store_name
     jmp value_of_found
 
-; Write variable_name at `found`. Out: Y = 1.
+; Write variable_name at `found`. Out: Y = 1. Clobbers A.
 .section
 store_name:
     ldy #0
@@ -211,6 +211,7 @@ _done:
     rts
 
 ; The value of a name that has no variable: the clock, the status, or else zero or an empty string.
+; Out: as fetch_operand.
 .section
 missing_variable:
     jsr reserved_name

@@ -12,11 +12,7 @@
 ; Raster programs count on reaching their handler 29 cycles from here.
 .section at $ff48
 irq_entry:
-    pha
-    txa
-    pha
-    tya
-    pha
+    `push_registers
     tsx
     lda #break_flag
     and cpu_stack+4,x
@@ -59,11 +55,7 @@ acknowledge_irq:
     lda cia1_interrupts
 ; Pull Y, X and A, and return from the interrupt.
 leave_irq:
-    pla
-    tay
-    pla
-    tax
-    pla
+    `pull_registers
     rti
 
 ; Stop the tape motor if PLAY is up; start it if PLAY is down and no program has locked it. Clobbers A.
@@ -92,17 +84,13 @@ nmi_entry:
     jmp (nmi_vector)
 ; RESTORE starts a cartridge's warm start or, together with RUN/STOP, ours. An NMI from CIA 2 is switched off.
 default_nmi:
-    pha
-    txa
-    pha
-    tya
-    pha
+    `push_registers
     jmp examine_nmi
 
 ; The rest of default_nmi, with A, X and Y on the stack.
 .section
 examine_nmi:
-    lda #$7f
+    lda #disable_interrupts
     sta cia2_interrupts
     bit cia2_interrupts
     bmi _leave
@@ -123,11 +111,7 @@ _leave:
 ; Pull Y, X and A, and return from the interrupt.
 .section at $febc
 leave_nmi:
-    pla
-    tay
-    pla
-    tax
-    pla
+    `pull_registers
 ; Return from the interrupt with nothing to pull.
 ignore_nmi:
     rti
@@ -149,7 +133,7 @@ _counted:
 _late:
     jsr wrap_clock
     jmp sample_stop_key
-.advance $f6bc, 2
+.advance $f6bc, jam_opcode
 ; Note in stop_row, and in A, which keys of RUN/STOP's row are down. Clobbers X.
 ; SHIFT with RUN/STOP is the RUN key, so nothing is noted while a key in the rows of the SHIFT keys is down too.
 sample_stop_key:

@@ -56,11 +56,12 @@ restore_vectors:
 copy_vectors:
     jmp exchange_vectors
 
+; The rest of copy_vectors.
 .section
 exchange_vectors:
     stx load_address
     sty load_address+1
-    ldy #31
+    ldy #kernal_vectors_size-1
 _next:
     bcs _copy_out
     lda (load_address),y
@@ -74,6 +75,7 @@ _copied:
     bpl _next
     rts
 
+; The defaults of the RAM vectors.
 .section at $fd30
 default_kernal_vectors:
     .word default_irq, warm_start, default_nmi

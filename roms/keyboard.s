@@ -99,6 +99,7 @@ _no_character:
     lda #no_character
     jmp accept_key
 
+; The address of each key table, by shift_keys. The last is for CTRL with or without the others.
 .section
 key_tables_low:
     .byte <plain_keys, <shifted_keys, <commodore_keys, <control_keys
@@ -228,6 +229,7 @@ commodore_keys:
     .byte 129, 95, modifier_control, 149, 160, modifier_commodore, 171, run_code
     .byte no_character
 
+; The same with CTRL.
 .section at $ec78
 control_keys:
     .byte $ff, $ff, $ff, $ff, $ff, $ff, $ff, $ff

@@ -93,6 +93,7 @@
 .alias pal_flag             $02a6   ; 1 on a PAL machine, 0 on NTSC
 
 .alias kernal_vectors       $0314
+.alias kernal_vectors_size  32
 .alias irq_vector           $0314
 .alias brk_vector           $0316
 .alias nmi_vector           $0318
@@ -133,6 +134,9 @@
 .alias cia1_direction_a     $dc02
 .alias cia1_direction_b     $dc03
 .alias cia1_timer_a         $dc04
+.alias cia1_timer_b         $dc06
+.alias cia1_tod_tenths      $dc08   ; the time-of-day clock
+.alias cia1_tod_seconds     $dc09
 .alias cia1_interrupts      $dc0d
 .alias cia1_control_a       $dc0e
 .alias cia1_control_b       $dc0f
@@ -145,6 +149,16 @@
 .alias cia2_interrupts      $dd0d
 .alias cia2_control_a       $dd0e
 .alias cia2_control_b       $dd0f
+
+; For a CIA's interrupt register
+.alias disable_interrupts   %01111111
+.alias enable_timer_a       %10000001
+
+; Bits of a CIA's control registers
+.alias timer_start          $01
+.alias timer_one_shot       $08
+.alias timer_load           $10
+.alias tod_at_50_hz         $80
 
 ; Bits of io_status
 .alias status_write_timeout $01
@@ -164,6 +178,8 @@
 .alias rs232_device         2
 .alias screen_device        3
 .alias first_serial_device  4
+
+.alias jam_opcode           $02     ; fills what no code may reach
 
 .alias screen_columns       40
 .alias screen_rows          25

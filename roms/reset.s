@@ -2,6 +2,8 @@
 
 .alias pal_jiffy_cycles     16421   ; timer values for 60 interrupts a second
 .alias ntsc_jiffy_cycles    17045
+.alias usual_ram_bottom     $0800
+.alias key_buffer_room      10
 
 ; Reset: hand over to a cartridge if there is one, otherwise set everything up and start BASIC. Does not return.
 .section at $fce2
@@ -76,7 +78,7 @@ _clear:
     sta tape_buffer_pointer
     ldx #>tape_buffer
     stx tape_buffer_pointer+1
-    lda #$08
+    lda #>usual_ram_bottom
     sta save_address+1
 _try_page:
     inc save_address+1
@@ -97,7 +99,7 @@ set_ram_bounds:
     sty ram_top+1
 ; Start RAM at $0800, and have the editor write to $0400. Clears C; clobbers A.
 place_ram_and_screen:
-    lda #$08
+    lda #>usual_ram_bottom
     sta ram_bottom+1
     lsr
     sta screen_page
@@ -106,18 +108,18 @@ place_ram_and_screen:
 ; IOINIT: quieten the CIAs and the SID, bank the ROMs in and start the 60 Hz interrupt. Leaves X = $FF; clobbers A.
 .section
 init_chips:
-    ldx #$7f                        ; which is also stop_key_row
+    ldx #disable_interrupts         ; which is also stop_key_row
     stx cia2_interrupts
     stx cia1_interrupts
     stx cia1_port_a
-    ldx #$08
+    ldx #timer_one_shot             ; and stopped
     stx cia1_control_a
     stx cia1_control_b
     stx cia2_control_a
     stx cia2_control_b
-    dex
+    dex                             ; the bus is released, and the VIC sees the lowest 16 KiB
     stx cia2_port_a
-    lda #$3f
+    lda #%00111111                  ; only the bus's CLOCK and DATA come in
     sta cia2_direction_a
     ldx #0
     stx sid_volume
@@ -154,11 +156,11 @@ _set:
     sta cia1_timer_a+1
 ; The same, with the timer's value as it stands.
 run_jiffy_timer:
-    lda #$81
+    lda #enable_timer_a
     sta cia1_interrupts
     lda cia1_control_a
-    and #$80                        ; the time of day's mains frequency stays
-    ora #$11                        ; load and start
+    and #tod_at_50_hz
+    ora #timer_load|timer_start
     sta cia1_control_a
     jmp pull_clock
 
@@ -190,14 +192,14 @@ _frame_ended:
 ; Reset the video chip and the editor's settings, and clear the screen. Clobbers A, X, Y.
 .section
 init_editor:
-    lda #12
+    lda #first_blink_delay
     sta cursor_hidden
     sta blink_countdown
     lda #<decode_key
     sta decode_key_vector
     lda #>decode_key
     sta decode_key_vector+1
-    lda #10
+    lda #key_buffer_room
     sta key_buffer_size
     sta repeat_delay
     lda #repeat_interval
@@ -236,6 +238,7 @@ init_vic_registers:
     bne init_vic_registers
     rts
 
+; The defaults of the video registers, in their order.
 .section at $ecb9
 vic_defaults:
     .byte 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0     ; sprite positions
@@ -247,7 +250,7 @@ vic_defaults:
     .byte 0, 0, 0, 0, 0             ; sprite priority, modes and collisions
     .byte 14, 6, 1, 2, 3            ; border and background colours
     .byte 4, 0, 1, 2, 3, 4, 5, 6, 7         ; sprite colours; that of the last is the L of run_keys, which follows
-.alias vic_defaults_end ^+1
+.alias vic_defaults_end ^+1         ; ^ is this address
 
 ; MEMTOP: read (C set) or set (C clear) the end of the RAM that programs may use, in X/Y.
 .section at $fe25

@@ -1,13 +1,13 @@
 ; The arithmetic, as compilers' run-time libraries enter it.
 
 .section
-; Put character A at offset Y from $00FF, and end the text after it. Out: A/Y = $0100.
+; Put character A at offset Y from number_text-1, and end the text after it. Out: A/Y = number_text.
 end_text_with:
         sta number_text-1,y
         jmp end_number_text
 
 .section
-; FAC = the integer in its mantissa, which is signed if A is negative. Leaves the low byte in $07.
+; FAC = the integer in its mantissa, which is signed if A is negative. Leaves the low byte in held_word.
 long_to_fac:
         ldx fac_mantissa+3
         stx held_word

@@ -62,7 +62,7 @@ leave_exponent:
     clc
     rts
 
-; INT keeps ARG too, and leaves the integer's low byte in $07.
+; INT keeps ARG too, and leaves the integer's low byte in held_word.
 .section
 call_int:
     lda fac_exponent
@@ -155,7 +155,7 @@ call_format_at_offset:
     ldy #>number_text
     rts
 
-; Leaves X = 0 too.
+; So does dropping the channel.
 .section
 call_drop_channel:
     jsr drop_channel

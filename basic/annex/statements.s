@@ -118,7 +118,7 @@ _no:
     clc
     rts
 
-; Put the text pointer back from $71/$72, and leave it in X/Y.
+; Put the text pointer back from saved_text_pointer, and leave it in X/Y.
 .section
 restore_text_pointer:
     ldx saved_text_pointer
@@ -151,7 +151,7 @@ print_rest:
     jsr chrgot
     jmp print_items
 
-; Print the unsigned word in $62/$63, high byte first. Clobbers A, X, Y and FAC.
+; Print the unsigned word at the head of FAC's mantissa. Clobbers A, X, Y and FAC.
 .section
 print_mantissa_word:
     lda fac_mantissa

@@ -67,12 +67,7 @@ _combine:
 .section
 push_signed_fac:
     tay
-    pla
-    clc
-    adc #1
-    sta pointer
-    pla
-    adc #0
+    `pull_successor
     sta pointer+1
     tya
     pha
@@ -170,8 +165,9 @@ clock_to_fac:
     jsr read_clock
     jmp unsigned_long_to_fac
 
-; Write the clock in FAC's mantissa as HHMMSS, from $0100 plus the signed offset in $71 on, and end it with a zero.
-; In: Y = clock_table_offset. Out: A/Y = $0100.
+; Write the clock in FAC's mantissa as HHMMSS, and end it with a zero.
+; In: Y = clock_table_offset; saved_text_pointer = 0 to write at number_text, or $FF for a byte lower.
+; Out: A/Y = number_text.
 .section
 write_clock_digits:
     cpy #clock_table_offset

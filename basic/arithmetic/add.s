@@ -3,9 +3,9 @@
 ; The operand with the smaller exponent is shifted right until the points line up, and what falls below 40 bits is
 ; forgotten. The mantissas are then added or subtracted, as the signs require.
 
-; Line up the mantissa at _1 by table, if it is a power of two, such as the 1 of a counter, and goes to _2 if it
-; has more bits or is too far down.
-; In: A the rest of its bits, ORed together; Y the distance. Out: X 0. Keeps Y.
+; Shift the mantissa at _1 right by table, if it has a single bit, as the 1 of a counter has. Branch to _2 instead if it
+; has more, or must go 16 places or further.
+; In: A not zero if its high byte or its extra bits hold a second bit; Y the distance. Out: X 0. Keeps Y.
 .macro place_single_bit
         ora _1+1
         ora _1+2
@@ -22,9 +22,10 @@
 .macend
 
 .section
-; The bit at each place of a byte, from the left, between two bytes' worth of places that are outside it.
+; A 16-bit number with only bit Y set, counted from the left, has single_bits+8,y for its high byte and single_bits,y
+; for its low byte.
 single_bits:
-; Its first bytes also serve as a zero, an empty string and an empty text.
+; The zeros also serve as the number 0, an empty string and an empty text.
 empty_value:
         .byte 0, 0, 0, 0, 0, 0, 0, 0
 unit_bits:

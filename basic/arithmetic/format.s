@@ -7,10 +7,10 @@
 ; Write FAC as text: a space or a minus sign, the number, and a zero byte.
 ; Out: A/Y the address, number_text. Clobbers FAC, ARG and X.
 format_number:
-        ldy #$20
+        ldy #blank_code
         jsr sign_of_fac
         bpl _lead
-        ldy #minus_ascii
+        ldy #minus_code
 _lead:  sty number_text
         lsr fac_sign
         ldx fac_exponent
@@ -218,10 +218,10 @@ _powers:                        ; one to a column, high bytes first
 .section
 ; Write E, a sign and two digits. In: A the exponent, signed. In and out: Y the offset in the text. Clobbers A and X.
 write_exponent:
-        ldx #plus_ascii
+        ldx #plus_code
         cmp #$80
         bcc _signed
-        ldx #minus_ascii
+        ldx #minus_code
         eor #$ff
         adc #0
 _signed:

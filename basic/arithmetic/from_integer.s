@@ -76,11 +76,12 @@ _placed:
         rts
 
 .section
-; The numbers 0 to 15.
+; The high byte of the mantissa of each number from 0 to 15.
 small_mantissas:
         .byte $00, $80, $80, $c0, $80, $a0, $c0, $e0, $80, $90, $a0, $b0, $c0, $d0, $e0, $f0
 
 .section
+; Their exponents.
 small_exponents:
         .byte 0, 129, 130, 130, 131, 131, 131, 131, 132, 132, 132, 132, 132, 132, 132, 132
 

@@ -4,36 +4,10 @@
 ; operands. Where ours is done sooner, it spends the rest in a counted delay, which costs the host next to
 ; nothing.
 
-; Spend five cycles times X.
-.macro spend_by_x
-_wait:  dex
-        bne _wait
-.macend
-
-; Spend five cycles times Y.
-.macro spend_by_y
-_wait:  dey
-        bne _wait
-.macend
-
 ; Eight counts for a delay, in a table: _1 cycles, then _2 fewer each time.
 .macro falling_pace
         .byte [_1 / 5], [[_1 - _2] / 5], [[_1 - [2 * _2]] / 5], [[_1 - [3 * _2]] / 5]
         .byte [[_1 - [4 * _2]] / 5], [[_1 - [5 * _2]] / 5], [[_1 - [6 * _2]] / 5], [[_1 - [7 * _2]] / 5]
-.macend
-
-; Call routine _1 with the address _2 in A/Y.
-.macro call_with
-        lda #<_2
-        ldy #>_2
-        jsr _1
-.macend
-
-; Jump to routine _1 with the address _2 in A/Y.
-.macro jump_with
-        lda #<_2
-        ldy #>_2
-        jmp _1
 .macend
 
 ; Round FAC and store it at _1.

@@ -8,7 +8,7 @@
 .alias fac_exponent     $61
 .alias fac_mantissa     $62     ; four bytes, high byte first
 .alias fac_sign         $66     ; bit 7 is set if negative
-.alias fac_extra        $70     ; eight more bits below the mantissa, kept until the value is rounded
+.alias fac_extra        $70     ; the rounding byte: eight extra bits below the mantissa, kept until FAC is rounded
 .alias arg_exponent     $69
 .alias arg_mantissa     $6a
 .alias arg_sign         $6e
@@ -17,6 +17,7 @@
 .alias number_text      $0100   ; where format_number writes
 
 .alias exponent_bias    128     ; the exponent of the values from 1/2 to just under 1
+.alias packed_size      5
 
 ; Scratch of loading, storing, the four operations, comparison and the integer conversions.
 .alias packed_pointer   $22     ; two bytes
@@ -43,6 +44,3 @@
 .alias exponent_minus   $29     ; 0 or $FF
 .alias decimal_scale    $5d     ; a power of ten
 .alias decimal_exponent $5e
-
-.alias plus_ascii       $2b
-.alias minus_ascii      $2d

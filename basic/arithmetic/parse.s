@@ -3,18 +3,15 @@
 ; The form is a sign, digits with at most one point, then E, a sign and digits. Any part may be missing, spaces are
 ; skipped, and the first character that does not fit ends the number.
 
-.alias exponent_plus_token  $aa
-.alias exponent_minus_token $ab
-
 .section at $BCF3
 ; FAC = the number in the text.
 ; In: A its first character, with chrget's flags. Out: the text pointer on the first character that was not used.
 ; Clobbers ARG, A, X and Y.
 parse_number:
         bcc _digits
-        cmp #minus_ascii
+        cmp #minus_code
         beq _minus
-        cmp #plus_ascii
+        cmp #plus_code
         bne _no_digits
 _after_sign:
         jsr chrget
@@ -133,13 +130,13 @@ parse_exponent:
         sta exponent_minus
         jsr chrget
         bcc _digit
-        cmp #plus_ascii
+        cmp #plus_code
         beq _next
-        cmp #exponent_plus_token
+        cmp #token_plus
         beq _next
-        cmp #minus_ascii
+        cmp #minus_code
         beq _minus
-        cmp #exponent_minus_token
+        cmp #token_minus
         bne _end
 _minus: dec exponent_minus
         bmi _next

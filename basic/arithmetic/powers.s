@@ -36,7 +36,7 @@ exp_function:
 _not_zero:
         lda fac_extra
         clc
-        adc #80
+        adc #80                 ; the original adds this much to the extra bits, where rounding would add 128
         pha                     ; t's extra bits
         bcc _nudged
         jsr increment_mantissa

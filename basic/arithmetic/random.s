@@ -1,8 +1,5 @@
 ; RND.
 
-.alias rnd_clock_tenths     $dc08
-.alias rnd_clock_seconds    $dc09
-
 .section
 ; FAC = RND(FAC), which also becomes the seed. Clobbers ARG, A, X and Y.
 ; A positive argument scrambles the seed, a negative one scrambles itself, and zero reads CIA 1's timer and clock.
@@ -44,8 +41,8 @@ rnd_from_clock:
         sta fac_mantissa
         lda cia1_timer_a+1
         sta fac_mantissa+2
-        lda rnd_clock_tenths
+        lda cia1_tod_tenths
         sta fac_mantissa+1
-        lda rnd_clock_seconds
+        lda cia1_tod_seconds
         sta fac_mantissa+3
         jmp _to_fraction

@@ -35,7 +35,7 @@ polynomial:
         lda #1
         jsr _advance
 _term:  jsr multiply_packed
-        lda #5
+        lda #packed_size
         jsr _advance
         jsr add_packed
         lda #<series_variable

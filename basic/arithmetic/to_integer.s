@@ -135,7 +135,7 @@ _zero:  jmp clear_fac
 
 .section
 ; FAC to an address, or ILLEGAL QUANTITY.
-; Out: A high and Y low, also in $14/$15 low byte first, and in fac_mantissa+2 high byte first.
+; Out: A high and Y low, also in wanted_address, and in fac_mantissa+2 high byte first.
 fac_to_address:
         ldx fac_exponent
         beq _in_range
@@ -145,8 +145,8 @@ fac_to_address:
         bmi _refuse
 _in_range:
         jsr magnitude_to_word
-        sty $14
-        sta $15
+        sty wanted_address
+        sta wanted_address+1
         rts
 _refuse:
         jmp illegal_quantity

@@ -5,7 +5,7 @@
 .alias rs232_outputs    %00000110   ; RTS and DTR, in cia2_port_b
 .alias rs232_transmit   %00000100   ; in cia2_port_a
 
-; OPEN, for any device. For RS-232 it returns C set and A = ram_top_moved.
+; OPEN, for any device. For RS-232 it returns C set and A = ram_top_moved. Clobbers X, Y.
 .section
 open_any_file:
     lda device_number
@@ -92,7 +92,7 @@ _free:
 ; Switch CIA 2's interrupts off and put the RS-232 lines at rest. Leaves Y = 0; clobbers A.
 .section
 reset_user_port:
-    lda #$7f
+    lda #disable_interrupts
     sta cia2_interrupts
     lda #rs232_outputs
     sta cia2_direction_b
@@ -103,8 +103,8 @@ reset_user_port:
     sty rs232_interrupts
     rts
 
-; Set the time of a bit from half of it less 100 cycles, of which A is the low byte, doubled, with C, and rs232_speed
-; has the high byte. Clobbers A, X, Y.
+; Set rs232_bit_time to twice rs232_speed, plus 200 cycles.
+; In: A and C = the low byte of rs232_speed, shifted left already. Clobbers A, X, Y.
 .section
 set_bit_time:
     tax

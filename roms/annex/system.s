@@ -12,7 +12,7 @@ clear_in_color:
     sta text_color
 ; The same, leaving the colour alone.
 clear_without_cursor:
-    lda #12
+    lda #first_blink_delay
     sta cursor_hidden
     sta blink_countdown
     jmp clear_screen

@@ -9,8 +9,7 @@
 .alias countdown_length     9
 .alias first_copy           $80     ; in the bytes that count down to a block
 
-; A header block.
-.alias relocatable_header   1
+; A header block. Its first byte is its type, which is 1 for a program that may load anywhere.
 .alias data_block           2
 .alias absolute_header      3
 .alias end_of_tape_header   5
@@ -18,7 +17,6 @@
 .alias header_end           3
 .alias header_name          5
 
-.alias cia1_timer_b         $dc06
 .alias kept_irq_vector      $029f   ; put back after a block, which may load over either; a high byte of 0 means none
 .alias tape_stack           $9e     ; the stack pointer to give up with
 .alias tape_parity          $9b
@@ -77,10 +75,7 @@ _placed:
     tya
     adc load_address+1
     sta end_address+1
-    lda load_address
-    sta save_address
-    lda load_address+1
-    sta save_address+1
+    `copy_word load_address, save_address
     jsr announce_loading
     jsr read_tape_block
     jmp get_end_address
@@ -145,13 +140,10 @@ read_tape_block:
     sei
     tsx
     stx tape_stack
-    lda irq_vector
-    sta kept_irq_vector
-    lda irq_vector+1
-    sta kept_irq_vector+1
+    `copy_word irq_vector, kept_irq_vector
     lda #stop_key_row
     sta cia1_port_a
-    sta cia1_interrupts             ; none
+    sta cia1_interrupts             ; the same bits as disable_interrupts
     sta tape_motor_lock
     lda #<tape_timer_start
     sta cia1_timer_b
@@ -253,7 +245,7 @@ _done:
     rts
 
 ; Wait for a pulse to end. A is the higher the shorter it was, and C is clear if it was long.
-; RUN/STOP or the end of the tape leave read_tape_block.
+; Keeps X and Y. After RUN/STOP or at the end of the tape it does not return, but makes read_tape_block fail.
 .section
 time_pulse:
     lda #tape_flag
@@ -283,7 +275,7 @@ _ended:
     lsr bit_count
     ror
     pha
-    lda #$19                        ; load, and count down once
+    lda #timer_load|timer_one_shot|timer_start
     sta cia1_control_b
     pla
     cmp #long_pulse
@@ -300,7 +292,7 @@ finish_tape:
     ora #screen_on
     sta vic_control_1
     jsr stop_tape_motor
-    lda #$7f
+    lda #disable_interrupts
     sta cia1_interrupts
     jsr start_jiffy_timer
     lda kept_irq_vector+1
@@ -313,7 +305,7 @@ _done:
     plp
     rts
 
-; Clobbers A.
+; Stop the Datasette's motor. Clobbers A.
 .section
 stop_tape_motor:
     lda cpu_port

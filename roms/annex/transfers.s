@@ -83,7 +83,8 @@ return_end_address:
     clc
     jmp get_end_address
 
-; The smallest boot files end on the low byte of the STOP vector, and count on a BRK where that then points.
+; Execute a BRK. The smallest files that start themselves load over just the low byte of the STOP vector, and count on
+; finding a BRK where it then points.
 .section
 raise_brk:
     .byte 0

@@ -1,10 +1,11 @@
 ; Reading and writing blocks. These routines are part of a job: one that fails does not return, but ends the job.
 
 .alias header_tries     90
-.alias header_length    8           ; in group code, without its padding
+.alias header_length    8           ; in GCR, without its padding
 .alias header_gap       9
+.alias sync_length      5
 
-; Do a job that reads, writes, verifies or seeks.
+; Do a job that reads, writes, verifies or seeks, and end it.
 .section
 transfer:
     jsr find_track
@@ -42,6 +43,7 @@ _wrong_id:
     lda #wrong_id
     jmp end_job
 
+; Read the job's sector into its buffer, and end the job.
 read_block:
     jsr find_data
 ; The same from just after the block's sync mark.
@@ -196,6 +198,7 @@ _found:
     ldy #0
     rts
 
+; Write the job's buffer to its sector, and end the job.
 .section
 write_block:
     lda disk_port
@@ -214,12 +217,12 @@ _gap:
     `next_byte
     dex
     bne _gap
-    lda #$ff
+    lda #sync_byte                  ; which also makes the port an output
     sta byte_directions
     sta disk_byte
     lda #writing
     sta disk_control
-    ldx #5
+    ldx #sync_length
 _sync:
     `next_byte
     dex
@@ -242,6 +245,7 @@ _page:
     jsr restore_block
     jmp end_job_well
 
+; Compare the job's sector with its buffer, and end the job.
 .section
 verify_block:
     jsr find_header
@@ -278,7 +282,7 @@ _end:
 .section
 read_mode:
     lda disk_control
-    ora #$e0
+    ora #read_mode_bits
     sta disk_control
     lda #0
     sta byte_directions
@@ -287,14 +291,14 @@ read_mode:
 ; Fill the track with sync. It is left writing. Clobbers A, X and Y.
 .section
 fill_with_sync:
-    lda #$ff
+    lda #sync_byte
     bne _fill                       ; always
 ; The same with gap bytes.
 erase_track:
-    lda #$55
+    lda #gap_byte
 _fill:
     jsr write_mode
-    ldx #40
+    ldx #40                         ; pages, which is more than any track holds
     ldy #0
 _bytes:
     `next_byte

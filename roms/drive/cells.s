@@ -12,12 +12,12 @@
 .alias header_checksum  $1a
 .alias drive_state      $20
 .alias head_track       $22
-.alias header_code      $24         ; ten bytes: a header in group code
+.alias header_code      $24         ; ten bytes: a header in GCR
 .alias plain_buffer     $2e         ; a pointer, to the page of a block while it is encoded or decoded
-.alias code_page_after  $2f         ; where encode_group goes on at the end of a page
+.alias code_page_after  $2f         ; plain_buffer's high byte: where encode_group goes on at the end of a page
 .alias buffer           $30         ; a pointer
 .alias job_place        $32         ; a pointer into job_places
-.alias code_index       $34         ; how far the group code in `buffer` has been read or written
+.alias code_index       $34         ; how far the GCR in `buffer` has been read or written
 .alias byte_index       $36         ; and the plain bytes
 .alias block_mark       $38         ; the first byte of the block that was read
 .alias header_mark      $39
@@ -36,7 +36,6 @@
 .alias plain            $52         ; four bytes,
 .alias coded            $56         ; and the five that stand for them
 .alias retries          $6a
-.alias user_table       $6b
 .alias code_pointer     $6f
 .alias attention        $7c         ; not 0 once the computer has pulled ATN
 .alias drive_number     $7f
@@ -48,7 +47,7 @@
 .alias command_pointer  $a3
 .alias more_to_come     $f8         ; 0 if the last byte came with EOI
 .alias buffer_number    $f9
-.alias overflow         $0100       ; its end holds the 69 bytes by which a block in group code outgrows its buffer
+.alias overflow         $0100       ; its end holds the 69 bytes by which a block in GCR outgrows its buffer
 .alias read_overflow    $ba
 .alias write_overflow   $bb
 .alias command          $0200
@@ -67,6 +66,7 @@
 .alias job_bump         $c0
 .alias job_jump         $d0
 .alias job_execute      $e0
+.alias job_code_bits    $70
 .alias job_done         1
 .alias no_header        2
 .alias no_sync          3
@@ -76,6 +76,17 @@
 .alias protected        8
 .alias bad_header       9
 .alias wrong_id         11
+
+; What is on a track.
+.alias sync_byte        $ff
+.alias gap_byte         $55
+.alias usual_header_mark 8
+.alias usual_data_mark  7
+
+; For the interrupt registers of either VIA.
+.alias all_flags        $7f
+.alias enable           $80
+.alias timer_flag       $40
 
 ; VIA 1. A line that is low reads as 1, and a 1 pulls it low.
 .alias bus_port         $1800
@@ -110,6 +121,7 @@
 .alias bit_rate         $60
 .alias reading          $ee         ; for disk_control; each byte sets V
 .alias writing          $ce
+.alias read_mode_bits   $e0         ; CB2 is high
 .alias resting          $ec         ; V is left alone
 
 ; A write to here calls the DOS: see c64emu/drive/calls.py.

@@ -1,11 +1,12 @@
-; Group code, in which four bytes take five on the disk.
+; GCR, the group code in which four bytes take five on the disk.
 ;
-; A block is its mark, 256 bytes, a checksum and two of padding, which come to 325 in group code. One that has been read
+; A block is its mark, 256 bytes, a checksum and two of padding, which come to 325 in GCR. One that has been read
 ; fills its buffer and goes on at read_overflow. One that is to be written starts at write_overflow, and ends in its
 ; buffer.
 
 .alias overflow_length  69
 
+; The five bits that stand for each half of a byte.
 .section at $f77f
 codes:
     .byte $0a, $0b, $12, $13, $0e, $0f, $16, $17, $09, $19, $1a, $1b, $0d, $1d, $1e, $15
@@ -30,13 +31,14 @@ _byte:
     bne _byte
     rts
 
-; The code in A's lower five bits is the upper half of this byte.
+; Decode the five bits in A into the upper half of the cell _1. Clobbers A and X.
 .macro upper_half
     tax
     lda upper_halves,x
     sta _1
 .macend
 
+; The same for its lower half.
 .macro lower_half
     tax
     lda lower_halves,x
@@ -44,6 +46,7 @@ _byte:
     sta _1
 .macend
 
+; Shift A's top five bits down to its lowest.
 .macro top_five
     lsr
     lsr
@@ -55,8 +58,9 @@ _byte:
 .section at $f7e6
 decode_group:
     ldy code_index
+    jmp decode_group_at             ; programs enter here too
+
 ; The same from Y.
-    jmp decode_group_at
 .section
 decode_group_at:
     ldx #256-5
@@ -134,7 +138,7 @@ _same_page:
     sty code_index
     rts
 
-; The code for the upper half of this byte, in A's lower five bits.
+; Give in A the five bits for the upper half of the cell _1. Clobbers X.
 .macro upper_code
     lda _1
     `top_five
@@ -143,6 +147,7 @@ _same_page:
     lda codes,x
 .macend
 
+; The same for its lower half.
 .macro lower_code
     lda _1
     and #15
@@ -363,7 +368,7 @@ _group:
     sta plain+3
     iny
     sty byte_index
-    lda (plain_buffer),y       ; now, before the code catches up with it
+    lda (plain_buffer),y            ; now, before the code catches up with it
     pha
     jsr encode_group
     pla

@@ -4,6 +4,7 @@
 .alias state_turning    $20
 .alias last_track       42
 
+; IRQ: run the controller if VIA 2's timer has run out, and note it if ATN has fallen. Keeps A, X and Y.
 .section
 interrupt:
     pha
@@ -19,6 +20,7 @@ _bus:
     bit bus_flags
     beq leave_interrupt
     jsr note_attention
+; Pull Y, X and A, and return from the interrupt.
 leave_interrupt:
     pla
     tay
@@ -35,12 +37,14 @@ note_attention:
     sta attention
     rts
 
-; Clobbers A, X and Y. A job that runs a program's code leaves by end_job, from any depth of the stack.
+; Do each job in the queue, then tend the motor. Clobbers A, X and Y.
+; A job that runs a program's code leaves by end_job, from any depth of the stack.
 .section
 controller:
     bit tick_low
     tsx
     stx job_stack
+; The same, with job_stack set already.
 next_job:
     ldy #buffer_count
 _look:
@@ -50,7 +54,7 @@ _look:
     bpl _look
     sty job_number
     txa
-    and #$70
+    and #job_code_bits
     sta job_code
     ldx #reading
     stx disk_control
@@ -80,7 +84,7 @@ run_buffer:
     ldy job_number
     jmp (buffer)
 
-; The end of a tick. Clobbers A.
+; The end of a tick: stop the disk's bytes from setting V, and count down to stopping the motor. Clobbers A.
 tend_motor:
     lda disk_control
     and #$ff-reading+resting
@@ -112,6 +116,7 @@ point_at_job:
     sta job_place+1
     rts
 
+; End the job with success.
 .section
 end_job_well:
     lda #job_done
@@ -226,9 +231,11 @@ _found:
     lda zone_sectors,x
     rts
 
+; The sectors on a track, by zone, from the innermost.
 .section at $fed1
 zone_sectors:
     .byte 17, 18, 19, 21
     .byte $41, 4, 36                ; the format's letter, the number of zones, and the first track beyond the disk
+; The first track of each zone but the outermost.
 zone_starts:
     .byte 31, 25, 18

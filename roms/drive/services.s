@@ -3,10 +3,11 @@
 .alias directory_track  18
 .alias map_buffer       4
 
-; Set the job of buffer A to be for `track` and `sector`. Clobbers A and Y.
+; Aim the job of buffer_number at `track` and `sector`. Clobbers A and Y.
 .section
 place_current_job:
     lda buffer_number
+; The same for buffer A.
 place_job:
     asl
     tay
@@ -16,18 +17,19 @@ place_job:
     sta job_places+1,y
     rts
 
-; Read or write buffer_number, or do job A with it, and wait. If it fails, go back to the DOS with the error.
+; Write buffer_number to the disk, and wait. If that fails, go back to the DOS with the error. Clobbers A and X.
 .section at $d58a
 write_buffer:
     lda #job_write
-    jmp do_buffer_job               ; which is an entry point too
+    jmp do_buffer_job               ; programs enter here too
+
+; The same for reading it.
 .section
 read_buffer:
     lda #job_read
+; The same for job A.
 do_buffer_job:
     ldx buffer_number
-; The same for buffer X.
-do_job:
     sta last_job
     sta jobs,x
 ; Wait for the job of buffer X, in the same way. Gives its result in A.
@@ -42,13 +44,13 @@ test_job:
     lda jobs,x
     cmp #job_done+1
     bcc _done
-    cmp #job_read
+    cmp #queued
     bcs _done
     jmp fail_job
 _done:
     rts
 
-; Give last_job to buffer X, and do not wait.
+; Give last_job to buffer X, and do not wait. Clobbers A.
 .section
 start_job:
     lda last_job
@@ -70,7 +72,7 @@ initialise:
     jsr do_buffer_job
     jmp read_buffer
 
-; Clobbers A.
+; Switch the drive's LED on. Clobbers A.
 .section
 light_on:
     lda #light
@@ -79,7 +81,7 @@ light_on:
 nothing:
     rts
 
-; These four clobber A.
+; Release or pull DATA or CLOCK. These four clobber A.
 .section
 release_data:
     lda #$ff-data_out

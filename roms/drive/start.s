@@ -1,6 +1,6 @@
 ; Taking over from the DOS, and going back to it.
 
-.alias idle_rounds      60          ; of 256 looks at ATN, which is about a quarter of a second
+.alias idle_rounds      60          ; of 256 tests of ATN, which is about a quarter of a second
 .alias tick_page        $3a         ; the controller's interrupt comes every 15 ms
 
 .section at $8000
@@ -95,17 +95,17 @@ set_up:
     sta disk_modes
     lda #tick_page
     sta tick_high
-    lda #$7f
+    lda #all_flags
     sta bus_flags
     sta bus_enable
     sta disk_enable
-    lda #$80|atn_flag
+    lda #enable|atn_flag
     sta bus_enable
-    lda #$c0
+    lda #enable|timer_flag
     sta disk_enable
-    lda #8
+    lda #usual_header_mark
     sta header_mark
-    lda #7
+    lda #usual_data_mark
     sta data_mark
     lda #5
     sta retries
@@ -190,5 +190,5 @@ fail_job:
     tax
     lda _statuses,x
     jmp fail_at_block
-_statuses:
+_statuses:                          ; by the job's result
     .byte $24, $24, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $24, $24, $24, $74

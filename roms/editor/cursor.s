@@ -3,7 +3,9 @@
 ; The screen has 25 rows, and a logical line takes one or two of them. cursor_column counts from the start of the
 ; logical line and cursor_row is the row on the screen, so every move over the edge of a row changes both.
 
-.alias blink_interval 20            ; in interrupts
+.alias blink_interval       20      ; in interrupts
+.alias first_blink_delay    12      ; after a reset
+.alias next_blink_delay     2       ; after a character
 
 ; Aim color_line at the colours of screen_line. Clobbers A.
 .macro point_at_colors
@@ -252,7 +254,7 @@ _flip:
 .section at $ea13
 put_cell:
     pha
-    lda #2
+    lda #next_blink_delay
     sta blink_countdown
     jsr point_at_line_colors
     pla

@@ -33,11 +33,7 @@
 .section at $e716
 write_to_screen:
     sta editor_byte
-    pha
-    txa
-    pha
-    tya
-    pha
+    `push_registers
     ldx #0
     stx reading_screen
     lda editor_byte
@@ -106,7 +102,7 @@ _store:
     `point_at_colors
     lda text_color
     sta (color_line),y
-    lda #2
+    lda #next_blink_delay
     sta blink_countdown
     lda insert_count
     beq _advance
@@ -126,11 +122,7 @@ finish_writing:
     beq _restore
     lsr quote_mode                  ; a quote typed into an inserted gap does not count
 _restore:
-    pla
-    tay
-    pla
-    tax
-    pla
+    `pull_registers
     clc
     cli
     rts
@@ -248,6 +240,7 @@ _next:
 _done:
     rts
 
+; The PETSCII code that picks each colour.
 .section at $e8da
 color_codes:
     .byte 144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155

@@ -52,6 +52,7 @@ read_io_status:
 _rs232:
     jmp take_rs232_status
 
+; The rest of read_io_status, for RS-232.
 .section
 take_rs232_status:
     lda rs232_status

@@ -40,10 +40,7 @@ load_or_verify:
     sta end_address+1
     txa
     bne _placed
-    lda load_address
-    sta end_address
-    lda load_address+1
-    sta end_address+1
+    `copy_word load_address, end_address
 _placed:
     jsr announce_loading
     jmp receive_program
@@ -233,6 +230,7 @@ print_kernal_message:
 _done:
     rts
 
+; Each message ends with a zero.
 .section
 kernal_messages:
 io_error_text:  .byte return_code, "I/O ERROR #", 0

@@ -61,9 +61,7 @@ wait_millisecond:
 wait_a_while:
     stx bit_count
     tax
-_wait:
-    dex
-    bne _wait
+    `spend_by_x
     ldx bit_count
     rts
 
