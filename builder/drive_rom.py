@@ -6,11 +6,10 @@ it has only tables, a JMP at each entry point, and an opcode that jams, so that 
 
 from pathlib import Path
 
-from builder.link import FILLER, JUMP_SIZE, LinkError, Section, assemble, measure, split_sections
+from builder.link import LinkError, Section, assemble, instructions_in, jumps_to, lay_out, measure, split_sections
 
 START = 0x8000
 CODE = range(START + 2, 0xC000)
-END = 0x10000
 
 
 def read_entries(root: Path) -> dict[int, str]:
@@ -22,19 +21,15 @@ def link_drive_rom(root: Path) -> bytes:
     definitions = Section("definitions")
     paths = sorted(root.glob("roms/drive/*.s"))
     sections = [section for path in paths for section in split_sections(path, definitions, (CODE,))]
-    labels = measure(definitions, sections)
-    for address, label in read_entries(root).items():
-        if labels.get(label) != address:
-            sections.append(Section(f"the entry ${address:04X}", [(label, f"jmp {label}")], address, size=JUMP_SIZE))
+    sections += jumps_to(read_entries(root), measure(definitions, sections))
     placed, free = [], CODE.start
     for section in sections:
         placed.append((section.address or free, section))
         free += 0 if section.address else section.size
-    code = assemble(definitions, placed)[0]
-    memory, taken = bytearray([FILLER]) * END, set[int]()
+    taken: set[int] = set()
     for address, section in placed:
         if taken & (span := set(range(address, address + section.size))):
             raise LinkError(f"{section.origin}: this overlaps another section")
         taken |= span
-        memory[address : address + section.size], code = code[: section.size], code[section.size :]
-    return bytes(memory[START:])
+    code, _, listing = assemble(definitions, placed)
+    return bytes(lay_out(code, placed, instructions_in(listing))[START:])

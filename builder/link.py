@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 
 from builder.keywords import keyword_definitions
@@ -26,6 +27,9 @@ KERNAL_ROM = range(0xE000, 0x10000)
 ANNEX = range(ANNEX_START, ANNEX_END)
 FILLER = 0x02  # jams the CPU, so that a stray jump into a gap is reported
 JUMP_SIZE = 3
+MEMORY_SIZE = 0x10000
+# Where sections are put to be measured: clear of the zero page and the ROMs, and too far apart for a branch.
+TRIAL_ADDRESSES = range(0x1000, 0x9D00, 0x300)
 
 SECTION = re.compile(r"\s*\.section(?:\s+at\s+\$(\w{4}))?\s*(?:;|$)")
 LISTED = re.compile(r"\s*([0-9A-F]{4})  ((?:[0-9A-F]{2} ){1,3})\s*([A-Z]{3})\b")
@@ -116,15 +120,37 @@ def instructions_in(listing: list[str]) -> dict[int, tuple[int, str]]:
 
 def measure(definitions: Section, sections: list[Section]) -> dict[str, int]:
     """Set each section's size, and give the labels, which are final in pinned sections only."""
-    # Neighbours are put far apart, so that a branch from one section to another fails here, whatever the layout.
-    trial = [(section.address or 0x1000 + 0x300 * (index % 47), section) for index, section in enumerate(sections)]
+    # A branch from one section to another fails here, whatever the layout.
+    trial = [(section.address or address, section) for section, address in zip(sections, cycle(TRIAL_ADDRESSES))]
     _, labels, _ = assemble(definitions, trial)
     for index, section in enumerate(sections):
         section.size = labels[f"section_size_{index}"]
     return labels
 
 
+def jumps_to(entries: dict[int, str], labels: dict[str, int]) -> list[Section]:
+    """A JMP at each entry point whose label is somewhere else."""
+    jumps = []
+    for address, label in entries.items():
+        if labels.get(label) != address:
+            origin = f"the entry ${address:04X} {label}"
+            jumps.append(Section(origin, [(origin, f"jmp {label}")], address, size=JUMP_SIZE))
+    return jumps
+
+
+def lay_out(code: bytes, placed: list[tuple[int, Section]], instructions: dict[int, tuple[int, str]]) -> bytearray:
+    """The whole address space, with each section's part of the code at its address."""
+    memory = bytearray([FILLER]) * MEMORY_SIZE
+    ending_at = {address + size: mnemonic for address, (size, mnemonic) in instructions.items()}
+    for address, section in placed:
+        if section.size and ending_at.get(address + section.size, "RTS") not in ENDINGS:
+            raise LinkError(f"{section.origin}: the code runs off the end of its section")
+        memory[address : address + section.size], code = code[: section.size], code[section.size :]
+    return memory
+
+
 def gaps_between(sections: list[Section]) -> list[range]:
+    """What the sections that have an address leave free. They must not overlap."""
     gaps = []
     taken = sorted(((s.address, s) for s in sections if s.address is not None), key=lambda pair: pair[0])
     for rom in (BASIC_ROM, ANNEX, KERNAL_ROM):
@@ -177,21 +203,12 @@ def link(root: Path, extra: list[Path] | None = None) -> Linked:
     definitions, sections = read_sections(root, extra or [])
     rows = read_map(root)
     entries = {row.address: row.label for row in rows if row.label}
-    labels = measure(definitions, sections)
-    for address, label in entries.items():
-        if labels.get(label) != address:
-            origin = f"the map's ${address:04X} {label}"
-            sections.append(Section(origin, [(origin, f"jmp {label}")], address, size=JUMP_SIZE))
+    sections += jumps_to(entries, measure(definitions, sections))
     place(sections)
     placed = [(section.address or 0, section) for section in sections]
     code, labels, listing = assemble(definitions, placed)
     instructions = instructions_in(listing)
-    ending_at = {address + size: mnemonic for address, (size, mnemonic) in instructions.items()}
-    memory = bytearray([FILLER]) * 0x10000
-    for address, section in placed:
-        if section.size and ending_at.get(address + section.size, "RTS") not in ENDINGS:
-            raise LinkError(f"{section.origin}: the code runs off the end of its section")
-        memory[address : address + section.size], code = code[: section.size], code[section.size :]
+    memory = lay_out(code, placed, instructions)
     for address, (_, mnemonic) in instructions.items():
         target = int.from_bytes(memory[address + 1 : address + 3], "little")
         if mnemonic in ("JMP", "JSR") and target in ANNEX and address not in ANNEX:
@@ -200,6 +217,7 @@ def link(root: Path, extra: list[Path] | None = None) -> Linked:
         raise LinkError(f"the map names labels that do not exist: {', '.join(missing)}")
     listed = (text for section in sections for _, text in section.lines if ".word" in text)
     returns = {labels[name] for text in listed for name in RETURNED_TO.findall(text)}
+    returns |= {address + size for address, (size, mnemonic) in instructions.items() if mnemonic == "JSR"}
     return Linked(
         basic=bytes(memory[BASIC_ROM.start : BASIC_ROM.stop]),
         kernal=bytes(memory[KERNAL_ROM.start :]),
@@ -207,7 +225,7 @@ def link(root: Path, extra: list[Path] | None = None) -> Linked:
         entries=entries,
         detours={row.address: labels[row.detour] for row in rows if row.detour},
         tables=frozenset(address for row in rows for address in range(row.address, row.address + row.size)),
-        returns=frozenset(returns | {address for address, mnemonic in ending_at.items() if mnemonic == "JSR"}),
+        returns=frozenset(returns),
         labels={name: value for name, value in labels.items() if not name.startswith("section_size_")},
         instructions=frozenset(instructions),
         gaps=gaps_between(sections),
