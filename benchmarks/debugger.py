@@ -1,9 +1,8 @@
 """What the debugger costs, and how long going back takes: `python -m benchmarks.debugger`."""
 
 import random
-import time
-from collections.abc import Callable
 
+from benchmarks.runners import call_seconds
 from c64emu import C64
 from c64emu.formats.program import parse_text
 from c64emu.inspect.checkpoints import EXECUTE, READ, WRITE
@@ -37,12 +36,6 @@ def machine(kind: str) -> C64:
     return c64
 
 
-def seconds_of(action: Callable[[], object]) -> float:
-    began = time.process_time()
-    action()
-    return time.process_time() - began
-
-
 def run(c64: C64, debugger: Debugger, seconds: float) -> None:
     debugger.resume()
     with debugger.driving():
@@ -54,11 +47,11 @@ def speed(kind: str, points: list[tuple[str, int]] | None) -> float:
     """As a multiple of the original's. With None, there is no debugger."""
     c64 = machine(kind)
     if points is None:
-        return SPEED_SECONDS / min(seconds_of(lambda: c64.run(seconds=SPEED_SECONDS)) for _ in range(REPEATS))
+        return SPEED_SECONDS / min(call_seconds(lambda: c64.run(seconds=SPEED_SECONDS)) for _ in range(REPEATS))
     debugger = Debugger(c64, c64.restore)
     for point in points:
         debugger.points.add(*point)
-    return SPEED_SECONDS / min(seconds_of(lambda: run(c64, debugger, SPEED_SECONDS)) for _ in range(REPEATS))
+    return SPEED_SECONDS / min(call_seconds(lambda: run(c64, debugger, SPEED_SECONDS)) for _ in range(REPEATS))
 
 
 def after_an_hour(kind: str) -> None:
@@ -68,8 +61,8 @@ def after_an_hour(kind: str) -> None:
         c64.joystick(chance.choice(["up", "down", "fire"]))
         run(c64, debugger, 0.2)
     debugger.stop_now("pause")
-    steps = sorted(seconds_of(debugger.step_back) * 1000 for _ in range(50))
-    search = seconds_of(lambda: debugger.run_back(debugger.points.make("$c800", WRITE)))
+    steps = sorted(call_seconds(debugger.step_back) * 1000 for _ in range(50))
+    search = call_seconds(lambda: debugger.run_back(debugger.points.make("$c800", WRITE)))
     print(f"  after an hour with a joystick: {debugger.history.size >> 20} MiB of history, searched in {search:.1f} s")
     print(f"  a step back: median {steps[len(steps) // 2]:.1f} ms, longest {steps[-1]:.1f} ms")
 

@@ -15,6 +15,7 @@
 .alias wire     $fd
 .alias block    $0f00
 .alias chunk    32
+.alias debug_exit $d7ff
 
     lda #2
     ldx #5
@@ -106,7 +107,7 @@ next_byte:
     lda #15
     jsr close
     lda #0
-    sta $d7ff
+    sta debug_exit
     rts
 
 ; Set the port to A, and shift the drive's answer into `wire`.
@@ -155,11 +156,21 @@ name:
 nibbles:                        ; the lines are inverted, and the bits come in the order 3, 1, 2, 0
     .byte 15, 7, 13, 5, 11, 3, 9, 1, 14, 6, 12, 4, 10, 2, 8, 0
 
+; The drive's side.
+.alias job      $00             ; that of the buffer at $0300
+.alias job_track $06
+.alias job_sector $07
+.alias last_track $18
+.alias last_sector $19
+.alias buffer   $0300
+.alias job_read $80
 .alias bus      $1800
+.alias atn_seen $1801           ; a read clears the flag of ATN
 .alias busy     $08
 .alias answer   $10             ; keeps ATN from pulling DATA
 .alias both     $0a
 
+; Put two bits of A on the bus once ATN is pulled.
 .macro send_on_call
     and #both
     ora #answer
@@ -169,6 +180,7 @@ _wait:
     sta bus
 .macend
 
+; The same once it is released.
 .macro send_on_silence
     and #both
 _wait:
@@ -182,21 +194,21 @@ drive_code:
 drive_start:
     lda #busy
     sta bus
-    lda $18                     ; the first block of the file that was opened last
-    ldx $19
+    lda last_track              ; the first block of the file that was opened last
+    ldx last_sector
 read_block:
-    sta $06
-    stx $07
-    lda #$80
-    sta $00
+    sta job_track
+    stx job_sector
+    lda #job_read
+    sta job
     cli
-*   lda $00
+*   lda job
     bmi -
     sei
     ldy #0
     sty bus
 send_byte:
-    lda $0300,y
+    lda buffer,y
     tax
     `send_on_call
     txa
@@ -222,9 +234,9 @@ send_byte:
     bmi -
     lda #busy
     sta bus
-    bit $1801                   ; or the DOS would answer all those calls
-    ldx $0301
-    lda $0300
+    bit atn_seen                ; or the DOS would answer all those calls
+    ldx buffer+1
+    lda buffer
     bne read_block
     sta bus
     cli

@@ -3,13 +3,12 @@
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.jobs import basic
-from benchmarks.runners import process_seconds
+from benchmarks.runners import call_seconds, process_seconds
 from c64emu import C64, Disk, Snapshot, Timeout
 
 WORK = {10: 'for i=1 to 9:a$=str$(sqr(i)):print "{home}";a$:next', 20: "goto 10"}
@@ -73,12 +72,6 @@ def commands(folder: Path) -> dict[str, list[str | Path]]:
         "tokenize 38 KB": ["tokenize", large, "-o", folder / "large.prg"],
         "disk ls, 144 files": ["disk", "ls", image],
     }
-
-
-def call_seconds(call: Callable[[], object]) -> float:
-    began = time.process_time()
-    call()
-    return time.process_time() - began
 
 
 def interface_times(repeats: int) -> Iterator[tuple[str, float]]:

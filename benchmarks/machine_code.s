@@ -1,10 +1,11 @@
 ; Machine code in RAM, for ever: a sieve, a block copy and 16-bit multiplications.
 .alias pointer $fb
-.alias source $fd
+.alias target $fd
 .alias prime $02
 .alias product $03
 .alias factor $05
 .alias flags $2000
+.alias screen $0400
 
 again:  jsr clear
         jsr sieve
@@ -12,6 +13,7 @@ again:  jsr clear
         jsr multiply
         jmp again
 
+; Clear 8 KiB of flags. This and the other routines clobber A, X and Y.
 clear:  jsr rewind
         ldx #32
         tya
@@ -23,12 +25,14 @@ clear:  jsr rewind
         bne -
         rts
 
+; Aim `pointer` at the flags. Out: Y = 0. Keeps X.
 rewind: lda #>flags
         sta pointer+1
         ldy #0
         sty pointer
         rts
 
+; Flag the multiples of each prime up to 90.
 sieve:  ldx #2
 try:    lda flags,x
         bne next
@@ -53,21 +57,23 @@ next:   inx
         bne try
         rts
 
+; Copy the flags to $6000.
 copy:   jsr rewind
-        sty source
+        sty target
         lda #$60
-        sta source+1
+        sta target+1
         ldx #32
 *       lda (pointer),y
-        sta (source),y
+        sta (target),y
         iny
         bne -
         inc pointer+1
-        inc source+1
+        inc target+1
         dex
         bne -
         rts
 
+; Do 256 multiplications of bytes, and put their high bytes on the screen.
 multiply:
         ldy #0
 square: sty factor
@@ -84,7 +90,7 @@ shift:  bcc +
         ror product
         dex
         bne shift
-        sta $0400,y
+        sta screen,y
         iny
         bne square
         rts

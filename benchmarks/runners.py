@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,12 @@ def process_seconds(command: Sequence[str | Path], statuses: tuple[int, ...] = (
     if done.returncode not in statuses:
         raise RuntimeError(f"{command[0]} exited with {done.returncode}")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def call_seconds(call: Callable[[], object]) -> float:
+    began = time.process_time()
+    call()
+    return time.process_time() - began
 
 
 def make_disk(job: Job, folder: str) -> Path:
@@ -50,12 +56,7 @@ class Ours:
     def seconds(self, job: Job) -> float:
         with tempfile.TemporaryDirectory() as folder, C64(make_disk(job, folder), roms=self.roms) as c64:
             c64.start(job.program)
-            began = time.process_time()
-            if job.cycles:
-                c64.run(cycles=job.cycles)
-            else:
-                c64.wait_idle(timeout=3600)
-            took = time.process_time() - began
+            took = call_seconds(lambda: c64.run(cycles=job.cycles) if job.cycles else c64.wait_idle(timeout=3600))
             if not job.cycles and ("error" in c64.screen or "break" in c64.screen):
                 raise RuntimeError(f"{job.name} failed:\n{c64.screen.text}")
             return took

@@ -2,16 +2,32 @@
 ; collision and splits the border. The main program computes meanwhile.
 .alias hits $fb
 .alias shape 832
+.alias irq_vector $0314
+.alias screen $0400
+.alias sprite_pointers $07f8
+.alias sums $2000
+.alias sprite_places $d000
+.alias vic_control $d011
+.alias raster $d012
+.alias sprites_on $d015
+.alias vic_flags $d019
+.alias vic_interrupts $d01a
+.alias sprite_collisions $d01e
+.alias text_collisions $d01f
+.alias border $d020
+.alias cia_interrupts $dc0d
+.alias default_irq $ea31
+.alias leave_irq $ea81
 
         sei
         lda #$7f
-        sta $dc0d
-        lda $dc0d
+        sta cia_interrupts
+        lda cia_interrupts
         ldx #0
 fill:   txa
         and #63
-        sta $0400,x
-        sta $0600,x
+        sta screen,x
+        sta screen+$200,x
         inx
         bne fill
         ldx #62
@@ -21,7 +37,7 @@ fill:   txa
         bpl -
         ldx #7
 *       lda #shape/64
-        sta $07f8,x
+        sta sprite_pointers,x
         dex
         bpl -
         ldx #15
@@ -30,45 +46,46 @@ fill:   txa
         asl
         asl
         adc #60
-        sta $d000,x
+        sta sprite_places,x
         dex
         bpl -
-        stx $d015
+        stx sprites_on
         lda #<split
-        sta $0314
+        sta irq_vector
         lda #>split
-        sta $0315
+        sta irq_vector+1
         lda #$1b
-        sta $d011
+        sta vic_control
         lda #100
-        sta $d012
+        sta raster
         lda #1
-        sta $d01a
+        sta vic_interrupts
         cli
-work:   lda $2000,x
+work:   lda sums,x
         adc hits
-        sta $2000,x
+        sta sums,x
         inx
         jmp work
 
-split:  asl $d019
-        lda $d012
-        sta $d020
+; The interrupt, on lines 100 and 251 in turn. On the second it moves the sprites.
+split:  asl vic_flags
+        lda raster
+        sta border
         bmi move
         lda #251
-        sta $d012
-        jmp $ea81
-move:   lda $d01e
-        ora $d01f
+        sta raster
+        jmp leave_irq
+move:   lda sprite_collisions
+        ora text_collisions
         sta hits
         ldx #15
 *       txa
         and #3
         sec
-        adc $d000,x
-        sta $d000,x
+        adc sprite_places,x
+        sta sprite_places,x
         dex
         bpl -
         lda #100
-        sta $d012
-        jmp $ea31
+        sta raster
+        jmp default_irq
