@@ -1,4 +1,4 @@
-"""The devices' side of the serial bus: it follows the three lines bit by bit, and trades whole bytes with Python.
+"""The devices' side of the serial bus: it follows the three lines bit by bit, and trades whole bytes with the host.
 
 Nothing ticks. Most steps of the protocol are handshakes, which move on when the C64 changes a line. The others last
 until the C64 has watched them for a while, so no bad line or sprite can make it miss one.
@@ -48,7 +48,7 @@ SERIAL_EOI_ANSWER = 4
 SERIAL_READY_FOR_LAST = 5
 SERIAL_AWAIT_BIT = 6
 SERIAL_GOT_BIT = 7
-SERIAL_PARTING = 8
+SERIAL_PARTING = 8  # it has acknowledged a byte that nobody wants, and is about to let go of DATA
 SERIAL_TURN_AROUND = 9
 SERIAL_TAKE_CLOCK = 10
 SERIAL_READY_TO_SEND = 11
@@ -80,7 +80,7 @@ class Serial:
     listener: int = SERIAL_NOBODY  # the address that `incoming` is for
     incoming: bytearray = byte_array(SERIAL_BUFFER_SIZE)
     received: int = 0
-    room: int = 0  # how many bytes it takes before Python must look; with none, it refuses to listen
+    room: int = 0  # how many bytes it takes before the host must empty it; with none, it refuses to listen
     stream: bool = False  # UNLISTEN means nothing to it, so bytes can gather over many PRINT#s
 
     talker: int = SERIAL_NOBODY  # the address that `outgoing` is from
@@ -90,7 +90,7 @@ class Serial:
     offer_ends: bool = False  # the last byte offered goes with EOI
 
     def reset(self) -> None:
-        """Let go of the bus. The buffers are Python's to settle."""
+        """Let go of the bus. The host sees to the buffers."""
         self.request = 0
         self.lines = 0
         self.role = 0
@@ -120,7 +120,7 @@ class Serial:
         return self.levels()
 
     def levels(self) -> int:
-        """CLK and DATA as they stand, for an onlooker."""
+        """CLK and DATA as they stand, without counting that as a read."""
         return ~((self.lines | self.held | self.foreign) << 2) & (SERIAL_CLK_IN | SERIAL_DATA_IN)
 
     def take_over(self, device: int, clocked: bool, now: int) -> None:

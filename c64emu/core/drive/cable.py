@@ -1,7 +1,7 @@
 """Runs the drive beside the C64. It lags, and catches up when the C64 touches the serial lines or a deadline comes.
 
 `now` is the C64's time here. The drive starts only those instructions that could reach a VIA before that, so it never
-reads a line too early.
+reads a line too early. The two `meet` when the drive has caught up, and each has the other's lines.
 """
 
 from c64emu.core.cpu.control import RESET_VECTOR

@@ -48,8 +48,8 @@ class Head:
     window: int = within(SYNC_BITS)  # the last ten bits
     bit_count: int = within(7)  # how many of them belong to the next byte
     byte: int = within(0xFF)  # the last whole byte
-    to_write: int = within(0xFF)  # what is left to write of one
-    noise: int = within(0xFFFF, default=1)
+    to_write: int = within(0xFF)  # the bits of a byte that are still to be written
+    noise: int = within(0xFFFF, default=1)  # a shift register, for the random bits of a track that is blank
     ring_bits: int = unsaved(1)  # of this track
     bit_time: int = unsaved(1)
 

@@ -1,7 +1,7 @@
 """The SID: three voices and a filter, behind 29 registers.
 
-The oscillators catch up when a voice is written or read, and an envelope only when it is itself. They get there in a
-few long strides, or in the short steps of a listener's samples, and end in exactly the same state either way.
+The oscillators catch up when a voice is written or read, and an envelope only when it is written or read itself.
+They get there in a few long strides, or in short steps while the host listens, and end in the same state either way.
 
 Left out: the external input.
 """

@@ -1,8 +1,8 @@
 """A SID voice's envelope: an 8-bit counter that is stepped up in the attack, and down ever more slowly after it.
 
-A rate counter gives ticks. In the attack each tick is a step, and otherwise every `slowness`-th is. A write shows in
-the level four cycles later at the soonest. So the envelope takes it three cycles late, and may be that far ahead of the
-rest of the chip.
+A rate counter gives ticks. In the attack each tick is a step, and otherwise every `slowness`-th is: that is the
+period of the exponential counter. A write shows in the level four cycles later at the soonest. So the envelope takes it
+three cycles late, and may be that far ahead of the rest of the chip.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ RATE_COUNTER_PERIOD = 0x7FFF
 PEAK = 0xFF
 # On reaching one of these levels from either side, `slowness` changes. In all, the way down takes three attacks.
 SLOW_FROM = (PEAK, 93, 54, 26, 14, 6, 0)
-SLOW_BY = (1, 2, 4, 8, 16, 30, 1)
+SLOWEST = 30
+SLOW_BY = (1, 2, 4, 8, 16, SLOWEST, 1)
 SLOWNESS_AT = tuple(dict(zip(SLOW_FROM, SLOW_BY, strict=True)).get(level, 0) for level in range(PEAK + 1))
 WRITE_LAG = 3
 
@@ -36,8 +37,8 @@ class Envelope:
     frozen: bool = True  # from a step to zero until the next attack
     level: int = within(PEAK)
     rate_count: int = within(RATE_COUNTER_PERIOD)  # cycles since the last tick
-    slowness: int = within(30, least=1)
-    slow_count: int = within(30)  # ticks since the last step
+    slowness: int = within(SLOWEST, least=1)
+    slow_count: int = within(SLOWEST)  # ticks since the last step
     step_owed: bool = False  # a step that took several ticks comes a cycle after the last of them
     time: int = moment(recent=True)
 

@@ -38,8 +38,10 @@ WAVE_SHIFT = 12  # a waveform is made from the phase's top 12 bits
 POWER_ON_PHASE = 0x555555
 NOISE_AFTER_RESET = NOISE_MASK - 1
 SHIFT_DELAY = 2  # cycles from the rise of the phase's bit to the shift
-NOISE_FADE_CYCLES = 250_000  # of the test bit turn the noise to ones. Chips need more than 0.04 s and less than 1.2 s.
-SLOW_LINES = 0x07F  # of the output: once low, the pulse alone does not pull them up in time for a shift
+# The test bit, held for so long, turns the noise register to ones. Chips need more than 0.04 s and less than 1.2 s.
+NOISE_FADE_CYCLES = 250_000
+# Once these bits of the output are low, the pulse alone does not pull them up in time for the noise's next shift.
+SLOW_LINES = 0x07F
 
 
 @dataclass
