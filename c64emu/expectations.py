@@ -57,11 +57,11 @@ def fatal_error(c64: "C64") -> "Ending | None":
 
 
 def check_started(c64: "C64", failure: str) -> None:
-    """A program that `load` has put in, and that nobody has started, shows nothing. That proves nothing about it."""
+    """A BASIC program that was only loaded shows nothing, which proves nothing. Other files may be pictures."""
     from c64emu.inspect.unrun import Unrun
 
-    if not c64.pending_keys and c64.basic.unrun is Unrun.LOADED_BY_HOST:
-        raise AssertionError(f"{failure}, but {Unrun.LOADED_BY_HOST.value}; {START_ADVICE}\n{describe(c64)}")
+    if not c64.pending_keys and c64.basic.unrun is Unrun.LOADED_BY_HOST and c64.basic.lines:
+        raise AssertionError(f"{failure}, but the program has not been run; {START_ADVICE}\n{describe(c64)}")
 
 
 def expect(c64: "C64", timeout: float = DEFAULT_TIMEOUT) -> "Expectation":

@@ -105,8 +105,10 @@ def _may_continue(above: str, comment: str) -> bool:
     """Whether a line that starts like a comment, with ; or #, makes sense as the rest of the one above."""
     if _last_part(above).kind is Kind.REMARK:
         return True
+    if not is_sound(_statements(above + comment)) or _has_words(comment):
+        return False
     code = "".join(part for kind, part in ANY_CASE.split(_statements(above)) if kind is not Kind.STRING)
-    return bool(_TAKES_SIGNS.fullmatch(code)) and not _has_words(comment) and is_sound(_statements(above + comment))
+    return bool(_TAKES_SIGNS.fullmatch(code))
 
 
 def _groups(

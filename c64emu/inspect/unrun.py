@@ -12,11 +12,11 @@ _LOOKED_BACK = 4096  # bytes of output
 
 
 class Unrun(Enum):
-    """Why nothing has ended, in the words of a message."""
+    """Why nothing has ended, in words that follow a mention of the program."""
 
-    LOADED_BY_HOST = "the program was loaded, but has not been run"
+    LOADED_BY_HOST = "it has not been run since it was loaded"
     LOADED_BY_GUEST = "nothing has been run since LOAD"
-    TYPED = "the program has not been run since its last line was typed"
+    TYPED = "it has not been run since its last line was typed"
     SWITCHED_ON = "nothing has been run since the machine was switched on"
 
 

@@ -98,7 +98,7 @@ class Engine:
         self.is_held = False  # a debugger has stopped the program, which must not run on by itself
         self.recorder: Recorder | None = None
         self.program: Program | None = None  # the last BASIC program that the host loaded
-        self.printed_at_load: int | None = None  # `printed_total` at that time, if the transcript has run on from there
+        self.printed_at_load: int | None = None  # `printed_total` at the host's last load; a snapshot lacks it
         self.event_times: dict[int, int] = {}  # for each set of events, when the last run that had them ended
         self.bus.traps[:] = signals.default_traps()
         self.memory[: signals.RAM_SIZE] = POWER_ON_RAM

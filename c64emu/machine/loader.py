@@ -34,7 +34,7 @@ def load_program(engine: Engine, program: Program) -> None:
         engine.set_word(cells.STRINGS_START, engine.word(cells.MEMORY_TOP))
         engine.set_word(cells.DATA_POINTER, start - 1)
         engine.set_word(cells.CONTINUE_POINTER, 0)
-        engine.printed_at_load = engine.printed_total
+    engine.printed_at_load = engine.printed_total
     engine.set_word(cells.LOAD_END, end)
     engine.memory[cells.DEVICE] = DISK_DEVICE
     engine.peripherals.clear_status()

@@ -149,6 +149,14 @@ def test_nothing_is_proved_by_a_program_that_was_only_loaded(c64, folder):
     expect(c64).not_to_show("you win")
 
 
+def test_machine_code_must_be_started_but_a_picture_need_not(c64, folder):
+    (folder / "p.prg").write_bytes(b"\x00\x04\x01")
+    play(c64, ["print 1\n"]).load(folder / "p.prg")
+    expect(c64).not_to_show("game over")
+    with pytest.raises(AssertionError, match="since it was loaded"):
+        expect(c64).to_end()
+
+
 def test_nothing_is_proved_by_a_program_that_never_takes_its_keys(started):
     c64 = started("10 goto 10")
     c64.queue_keys("q", when_asked=True)
