@@ -80,6 +80,7 @@ def take_state(engine: Engine, as_views: bool = False, output_kept: int = TRANSC
 
 def put_state(engine: Engine, state: State) -> None:
     put_part(engine.bus, state["bus"])
+    engine.bus.vic.beam.after_restore()
     put_part(engine.bus.drive, state.get("drive", {}))
     memory = memoryview(engine.memory)
     memory[:RAM_SIZE], memory[COLOR_RAM] = state["ram"], state["colors"]

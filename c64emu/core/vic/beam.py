@@ -1,8 +1,13 @@
-"""Takes the chip's parts through time, a span at a go: some cycles of one line in which no register changes."""
+"""Takes the chip's parts through time, a span at a go: some cycles of one line in which no register changes.
+
+There are three stages, and within a line each may fall behind the one before it until something that it uses changes.
+`run` fetches the sprites, which is what stops the CPU. `make_graphics` counts and fetches the rows of characters, and
+turns them into dots. `make_sprites` turns the sprites into dots, and finds their collisions.
+"""
 
 from dataclasses import dataclass
 
-from c64emu.core.native import inline, moment, part, unsaved, within
+from c64emu.core.native import exposed, inline, moment, part, unsaved, within
 from c64emu.core.vic.bits import lowest_sprite
 from c64emu.core.vic.canvas import Canvas
 from c64emu.core.vic.collisions import covered_dots, strip_dots, touching_sprites
@@ -33,7 +38,6 @@ from c64emu.core.vic.timing import (
     MOST_POSITIONS,
     NTSC_CYCLES,
     PAL_LINES,
-    ROW_END_CYCLE,
     ROW_INSET,
     TOP_LINE,
     whole_lines,
@@ -54,12 +58,6 @@ def lines_to_sprite(registers: bytearray, line: int, lines: int) -> int:
     return nearest
 
 
-@inline
-def shows_cells(start: int, end: int) -> bool:
-    """Whether the sequencer is offered any in that span. If not, its pixels can wait for the next."""
-    return end > LEFT_EDGE_CYCLE and start < ROW_END_CYCLE
-
-
 @dataclass
 class Beam:
     time: int = moment()  # the next cycle to do
@@ -70,6 +68,8 @@ class Beam:
     clearing: int = within(BACKGROUND_HITS)  # the collision register that was just read, if any,
     cleared_at: int = within(MOST_POSITIONS + CLEARING_PIXELS)  # and the position until which it takes no hits
     stepwise: bool = unsaved(False)  # the plain way, for tests: a cycle at a time
+    rows_behind: int = unsaved(0)  # cycles before `cycle` that `rows` has yet to do
+    sprites_behind: int = unsaved(0)  # positions before `position` that `shifters` has yet to do
     view: BankView = part(BankView)
     rows: Rows = part(Rows)
     dma: SpriteDma = part(SpriteDma)
@@ -80,9 +80,15 @@ class Beam:
     def begin_frame(self, time: int) -> None:
         """At the start of a frame that follows one without sprites or tricks."""
         self.time = time
-        self.line = self.cycle = self.position = 0
+        self.line = self.cycle = self.position = self.rows_behind = self.sprites_behind = 0
         self.rows.begin_frame()
         self.sequencer.bits = self.sequencer.dot = 0
+
+    @exposed
+    def after_restore(self) -> None:
+        """A snapshot is taken with no stage behind another."""
+        self.rows_behind = self.sprites_behind = 0
+        self.rows.span_start = self.cycle
 
     @inline
     def busy_sprites(self) -> int:
@@ -106,39 +112,39 @@ class Beam:
         """Do the cycles before `until`."""
         while self.time < until:
             if self.cycle >= line_cycles:
-                self.next_line(registers, memory, line_cycles, lines)
-                if until - self.time > line_cycles and not (self.busy_sprites() or self.canvas.drawing):
-                    self.pass_lines(registers, whole_lines(until - self.time - 1, line_cycles), line_cycles, lines)
+                self.next_line(registers, memory, until, line_cycles, lines)
             start = self.cycle
-            end = min(line_cycles, start + until - self.time)
             closing: bool = self.rows.border_due and not self.rows.in_border and 0 < start <= LEFT_EDGE_CYCLE + 1
-            if self.stepwise or self.disturbed or closing:
-                end = start + 1
-                self.disturbed = False
+            singly: bool = self.stepwise or self.disturbed or closing
+            end = start + 1 if singly else min(line_cycles, start + until - self.time)
+            self.time += end - start
+            self.cycle = end
+            self.rows_behind += end - start
             if start == 0:
                 self.sequencer.scroll = registers[CONTROL_2] & XSCROLL
-            self.rows.run(registers, memory, self.view, self.line, start, end, cpu_bus)
+            if start == 0 or singly:
+                self.disturbed = False
+                self.rows.compare_line(registers, self.line, start)
             if registers[SPRITE_ENABLE] | self.dma.fetching | self.dma.displayed:
                 self.dma.run(
                     registers, memory, self.view, self.due_sprites(registers, self.line), start, end, line_cycles
                 )
-            self.time += end - start
-            self.cycle = end
-            if self.needs_graphics(registers) and (self.canvas.drawing or self.stepwise or shows_cells(start, end)):
+            if singly or self.canvas.drawing or self.rows.is_bad(registers[CONTROL_1], self.line):
+                self.rows.span_cpu_bus = cpu_bus
                 # A write in the last cycle can still change that cycle's pixels.
-                self.make_pixels(registers, memory, 8 * end if self.time < until else 8 * end - 8, line_cycles)
-            self.rows.end_span(registers, memory, self.view, end)
+                self.make_graphics(registers, memory, 8 * end if self.time < until else 8 * end - 8, line_cycles)
 
-    @inline
-    def next_line(self, registers: bytearray, memory: bytearray, line_cycles: int, lines: int) -> None:
-        if self.position < 8 * line_cycles:
-            self.make_pixels(registers, memory, 8 * line_cycles, line_cycles)
+    def next_line(self, registers: bytearray, memory: bytearray, until: int, line_cycles: int, lines: int) -> None:
+        self.make_graphics(registers, memory, 8 * line_cycles, line_cycles)
+        self.make_sprites(registers, memory, 0, line_cycles)
         if self.canvas.drawing:
             self.canvas.end_line(self.line, lines, self.time)
         self.line = self.line + 1 if self.line + 1 < lines else 0
         self.cycle = self.position = 0
         if self.clearing:
             self.cleared_at = max(self.cleared_at - 8 * line_cycles, 0)
+        if until - self.time > line_cycles and not (self.busy_sprites() or self.canvas.drawing):
+            self.pass_lines(registers, whole_lines(until - self.time - 1, line_cycles), line_cycles, lines)
 
     @inline
     def pass_lines(self, registers: bytearray, count: int, line_cycles: int, lines: int) -> None:
@@ -160,9 +166,14 @@ class Beam:
             self.time += count * line_cycles
 
     @inline
+    def last_cycle_position(self, line_cycles: int) -> int:
+        """The first of the eight positions of the last cycle done."""
+        return 8 * min(self.cycle, line_cycles) - 8
+
+    @inline
     def flush(self, registers: bytearray, memory: bytearray, line_cycles: int) -> None:
-        """Make the pixels that have been put off, up to those of the last cycle done."""
-        self.make_pixels(registers, memory, 8 * min(self.cycle, line_cycles) - 8, line_cycles)
+        """Bring every stage up to the last cycle done."""
+        self.make_pixels(registers, memory, self.last_cycle_position(line_cycles), line_cycles)
 
     def forget_graphics(self, registers: bytearray) -> None:
         """While no one needs them, what is left in the sequencer depends on when it last ran."""
@@ -181,39 +192,81 @@ class Beam:
 
     @inline
     def make_pixels(self, registers: bytearray, memory: bytearray, end: int, line_cycles: int) -> None:
-        """Up to a position. Unless someone is drawing, the only ones worked out are those that could collide."""
-        if self.clearing and end >= self.cleared_at:
-            self.make_span_pixels(registers, memory, self.cleared_at, line_cycles)
-            self.clearing = self.cleared_at = 0
-        self.make_span_pixels(registers, memory, end, line_cycles)
+        self.make_graphics(registers, memory, end, line_cycles)
+        self.make_sprites(registers, memory, 0, line_cycles)
 
-    def make_span_pixels(self, registers: bytearray, memory: bytearray, end: int, line_cycles: int) -> None:
+    def make_graphics(self, registers: bytearray, memory: bytearray, end: int, line_cycles: int) -> None:
+        """Up to a position. The graphics' dots are not kept, so any sprite that may lie on them is made as well."""
+        if self.rows_behind:
+            self.rows.run(registers, memory, self.view, self.line, self.cycle - self.rows_behind, self.cycle)
         start = self.position
+        if end > start:
+            shown = 0
+            if self.needs_graphics(registers):
+                drawing: bool = self.canvas.drawing
+                self.sequencer.run(
+                    registers, memory, self.view, self.rows, start, end, self.canvas.line_pixels, drawing
+                )
+                shown = 255 if drawing or self.stepwise else self.sprites_near_foreground(registers, memory, start, end)
+                if shown:
+                    self.make_sprites(registers, memory, 0, line_cycles)
+            else:
+                self.sequencer.bits = self.sequencer.dot = 0
+            self.sprites_behind += end - start
+            self.position = end
+            if shown:
+                self.make_sprites(registers, memory, shown, line_cycles)
+                if self.canvas.drawing:
+                    self.canvas.draw_border(registers, start, end, not self.rows.border_due)
+        if self.rows_behind:
+            self.rows.end_span(registers, memory, self.view, self.cycle)
+            self.rows_behind = 0
+
+    def sprites_near_foreground(self, registers: bytearray, memory: bytearray, start: int, end: int) -> int:
+        """Those that have yet to hit the graphics, and have some foreground within their outline in this span."""
+        unhit = (self.shifters.armed | self.shifters.shifting) & ~registers[BACKGROUND_HITS]
+        found = unhit & self.shifters.displaced
+        sprites = unhit & self.shifters.layout.in_display
+        while sprites:
+            sprite = lowest_sprite(sprites)
+            bit = sprites & -sprites
+            sprites ^= bit
+            left = max(self.shifters.layout.sprite_left[sprite], start)
+            right = min(self.shifters.layout.sprite_right[sprite], end)
+            if left >= right:
+                continue
+            has_dots = self.shifters.shifter_bits[sprite] | self.dma.sprite_rows[sprite] | self.shifters.shifting & bit
+            if has_dots and self.sequencer.may_have_foreground(registers, memory, self.view, self.rows, left, right):
+                found |= bit
+        return found
+
+    @inline
+    def make_sprites(self, registers: bytearray, memory: bytearray, shown: int, line_cycles: int) -> None:
+        """Up to `position`. Those that are `shown` are laid on the graphics; the others can only hit each other."""
+        if self.clearing and self.position >= self.cleared_at:
+            self.shift_sprites(registers, memory, shown, self.cleared_at, line_cycles)
+            self.clearing = self.cleared_at = 0
+        if self.sprites_behind:
+            self.shift_sprites(registers, memory, shown, self.position, line_cycles)
+
+    def shift_sprites(self, registers: bytearray, memory: bytearray, shown: int, end: int, line_cycles: int) -> None:
+        start = self.position - self.sprites_behind
         if end <= start:
             return
-        self.position = end
-        drawing: bool = self.canvas.drawing
-        graphics: bool = self.needs_graphics(registers)
-        if graphics:
-            self.sequencer.run(registers, memory, self.view, self.rows, start, end, self.canvas.line_pixels, drawing)
-        else:
-            self.sequencer.bits = self.sequencer.dot = 0
+        self.sprites_behind = self.position - end
         busy = self.busy_sprites()
-        if busy:
-            wanted = busy & ~registers[BACKGROUND_HITS] if graphics else 0
-            touching = 0
-            if busy & ~registers[SPRITE_HITS] and busy & (busy - 1):
-                # One that is in the middle of its row may have been moved since it began.
-                unknown: bool = self.shifters.shifting != 0 or self.stepwise
-                touching = busy if unknown else self.shifters.layout.could_touch(busy, registers[SPRITE_HITS])
-            self.shifters.wanted = busy if drawing or self.stepwise else wanted | touching
-            self.shifters.run(registers, memory, self.view, self.dma, start, end, line_cycles, self.stepwise)
-            if touching and self.shifters.strips > 1:
-                self.latch_hits(registers, SPRITE_HITS, touching_sprites(self.shifters, registers[SPRITE_HITS]), IMMC)
-            if graphics and self.shifters.strips:
-                self.lay_strips(registers, memory)
-        if drawing:
-            self.canvas.draw_border(registers, start, end, not self.rows.border_due)
+        if not busy:
+            return
+        touching = 0
+        if busy & ~registers[SPRITE_HITS] and busy & (busy - 1):
+            anywhere: bool = self.shifters.displaced != 0 or self.stepwise
+            touching = busy if anywhere else self.shifters.layout.could_touch(busy, registers[SPRITE_HITS], line_cycles)
+        self.shifters.wanted = shown | touching
+        self.shifters.run(registers, memory, self.view, self.dma, start, end, line_cycles, self.stepwise)
+        if touching and self.shifters.strips > 1:
+            self.latch_hits(registers, SPRITE_HITS, touching_sprites(self.shifters, registers[SPRITE_HITS]), IMMC)
+        if shown and self.shifters.strips:
+            self.lay_strips(registers, memory, shown)
 
     @inline
     def latch_hits(self, registers: bytearray, register: int, hits: int, interrupt: int) -> None:
@@ -223,15 +276,14 @@ class Beam:
                 registers[INTERRUPTS] |= interrupt
             registers[register] = hits
 
-    @inline
-    def lay_strips(self, registers: bytearray, memory: bytearray) -> None:
+    def lay_strips(self, registers: bytearray, memory: bytearray, shown: int) -> None:
         """On the graphics, and if drawing, into the line."""
         hits = registers[BACKGROUND_HITS]
         for strip in range(self.shifters.strips):
             bit = 1 << self.shifters.strip_sprite[strip]
             behind = registers[SPRITE_BEHIND] & bit if self.canvas.drawing else 0
             under = 0
-            if behind or not hits & bit:
+            if behind or shown & ~hits & bit:
                 left = self.shifters.strip_left[strip]
                 dots = strip_dots(self.shifters, strip)
                 under = self.sequencer.foreground(registers, memory, self.view, self.rows, left, dots)

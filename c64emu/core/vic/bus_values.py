@@ -4,8 +4,8 @@ from c64emu.core.native import inline
 from c64emu.core.vic.beam import Beam
 from c64emu.core.vic.dma import POINTERS_OFFSET
 from c64emu.core.vic.layout import sprite_x
-from c64emu.core.vic.registers import CONTROL_1, DEN, ECM, MEMORY_POINTERS, SPRITE_ENABLE, SPRITE_Y, YSCROLL
-from c64emu.core.vic.rows import NOT_BAD, graphics_address, matrix_place
+from c64emu.core.vic.registers import CONTROL_1, DEN, MEMORY_POINTERS, SPRITE_ENABLE, SPRITE_Y, YSCROLL
+from c64emu.core.vic.rows import NOT_BAD, graphics_address, idle_dots, matrix_place
 from c64emu.core.vic.stalls import TEXT_ROWS, round_cycle
 from c64emu.core.vic.timing import (
     BA_LEAD,
@@ -20,14 +20,9 @@ from c64emu.core.vic.timing import (
     place_in_frame,
     whole_lines,
 )
-from c64emu.core.vic.view import ECM_MASK, IDLE_ADDRESS, BankView
+from c64emu.core.vic.view import IDLE_ADDRESS, BankView
 
 REFRESH_PAGE = 0x3F00
-
-
-@inline
-def idle_dots(view: BankView, memory: bytearray, control: int) -> int:
-    return memory[view.place(ECM_MASK if control & ECM else IDLE_ADDRESS)]
 
 
 @inline
@@ -45,7 +40,7 @@ def steady_dots(view: BankView, registers: bytearray, memory: bytearray, line: i
 @inline
 def can_look_ahead(beam: Beam, now: int, line_cycles: int) -> bool:
     """Whether what the chip reads in that cycle follows from the beam as it stands."""
-    if beam.disturbed or beam.stepwise or beam.rows.bad_from != NOT_BAD:
+    if beam.disturbed or beam.stepwise or beam.rows_behind or beam.rows.bad_from != NOT_BAD:
         return False
     return beam.cycle > FIRST_DOTS_CYCLE and beam.cycle + now - beam.time < line_cycles
 

@@ -38,6 +38,7 @@ from c64emu.core.vic.view import ECM_MASK, IDLE_ADDRESS
 from c64emu.core.vic.writes import can_wait, write_in_cycle, write_unseen
 
 MOVES_STALLS = 0xAAAA | 1 << CONTROL_1 | 1 << SPRITE_ENABLE  # with each Y
+MOVES_DEADLINE = 1 << CONTROL_1 | 1 << RASTER | 1 << SPRITE_ENABLE  # unless collisions interrupt
 READ_ONLY = 1 << LIGHT_PEN_X | 1 << LIGHT_PEN_Y | 1 << SPRITE_HITS | 1 << BACKGROUND_HITS
 
 
@@ -48,6 +49,7 @@ class Vic(Schedule):
     frame_end: int = moment()
 
     def reset(self, memory: bytearray, now: int) -> None:
+        self.beam.view.map_pages()
         for register in range(VIC_REGISTERS):
             self.write(memory, register, 0, now)
         self.registers[INTERRUPTS] = self.registers[SPRITE_HITS] = self.registers[BACKGROUND_HITS] = 0
@@ -66,20 +68,25 @@ class Vic(Schedule):
             self.before_new_view(memory, now)
             self.note_change(BANK_SLOT, bank, now)
             self.beam.view.bank = bank & 3
+            self.beam.view.map_pages()
             self.plan_watch()
 
     def set_ultimax(self, memory: bytearray, place: int, now: int) -> None:
         if place != self.beam.view.ultimax_place:
             self.before_new_view(memory, now)
             self.beam.view.ultimax_place = place
+            self.beam.view.map_pages()
             self.plan_watch()
 
     @inline
     def before_new_view(self, memory: bytearray, now: int) -> None:
         """Codes and sprites are fetched during stalls, through which the beam has run. That leaves the dots."""
-        may_show_idle_byte = self.beam.dma.fetching & ~self.beam.shifters.armed
-        if not self.steady and (self.beam.needs_graphics(self.registers) or may_show_idle_byte):
+        if self.steady:
+            return
+        if self.beam.dma.fetching & ~self.beam.shifters.armed:  # a sprite that starts takes the idle byte
             self.run_pixels(memory, now)
+        elif self.beam.needs_graphics(self.registers):
+            self.run_graphics(memory, now)
 
     def set_light_pen(self, memory: bytearray, low: bool, now: int) -> None:
         if low != self.pen.low:
@@ -101,16 +108,21 @@ class Vic(Schedule):
         if self.steady:
             return
         if address & ECM_MASK == ECM_MASK:
-            self.run_pixels(memory, now)
-            if address == self.beam.view.place(IDLE_ADDRESS):
+            self.before_new_view(memory, now)
+            if address == self.beam.view.place(IDLE_ADDRESS) and self.has_far_right_sprite():
+                self.run_beam(memory, now)
                 note_idle_byte(self.beam, self.registers, memory[address], self.line_cycles)
         elif self.watch_start <= address < self.watch_end:
-            self.run_beam(memory, now)
+            self.run_graphics(memory, now)
+
+    @inline
+    def has_far_right_sprite(self) -> bool:
+        return self.beam.shifters.layout.far_right & self.registers[SPRITE_ENABLE] != 0
 
     def fetched(self, memory: bytearray, now: int) -> int:
         """The byte that the chip read in the first half of this cycle."""
         if not (self.steady or can_look_ahead(self.beam, now, self.line_cycles)):
-            self.run_beam(memory, now)
+            self.run_graphics(memory, now)
         return first_half_byte(self.beam, self.registers, memory, now, self.line_cycles, self.steady)
 
     # Registers
@@ -148,13 +160,13 @@ class Vic(Schedule):
         if register in (SPRITE_HITS, BACKGROUND_HITS):
             self.beam.clear_hits(self.registers, register)
             self.plan()
-        if self.beam.shifters.layout.far_right & self.registers[SPRITE_ENABLE]:
+        if self.has_far_right_sprite():
             note_stray_byte(self.beam, self.registers, value, now, self.line_cycles)
         return value
 
     def write(self, memory: bytearray, register: int, value: int, now: int) -> None:
         self.cpu_bus = value
-        if self.beam.shifters.layout.far_right & self.registers[SPRITE_ENABLE]:
+        if self.has_far_right_sprite():
             note_stray_byte(self.beam, self.registers, value, now, self.line_cycles)
         if register >= BORDER_COLOR:
             if register >= VIC_REGISTERS or value & 15 == self.registers[register]:
@@ -193,7 +205,8 @@ class Vic(Schedule):
 
     def change(self, memory: bytearray, register: int, value: int, now: int) -> None:
         self.note_change(register, value, now)
-        self.latch_events(now)
+        if register in (CONTROL_1, RASTER):
+            self.latch_events(now)
         compared = self.compared_line()
         changed = value ^ self.registers[register]
         if register == SPRITE_ENABLE or (register == CONTROL_1 and changed & (DEN | RSEL | YSCROLL)):
@@ -206,10 +219,11 @@ class Vic(Schedule):
             self.run_beam(memory, now)
             write_in_cycle(self.beam, self.registers, memory, register, value, self.line_cycles)
             self.update_irq(now + 1)
-        if self.compared_line() != compared:
+        if register in (CONTROL_1, RASTER) and self.compared_line() != compared:
             self.compare_anew(compared, now)
         if MOVES_STALLS >> register & 1 or (register == SPRITE_TALL and self.beam.cycle - 1 == CRUNCH_CYCLE):
             self.plan_beam()
         elif register == MEMORY_POINTERS:
             self.plan_watch()
-        self.plan_deadline()
+        if MOVES_DEADLINE >> register & 1 or self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC):
+            self.plan_deadline()

@@ -19,12 +19,14 @@ COUNTERS_OF = tuple(sum(63 << 7 * sprite for sprite in range(8) if mask >> sprit
 ALL_COUNTERS = sum(63 << COUNTER_BITS * sprite for sprite in range(8))
 EACH_COUNTER = ALL_COUNTERS // 63
 
+# By the cycle of a round of fetches. The upper half is for the cycles before it, whose numbers are negative.
+FETCHED_BEFORE = tuple((1 << min(max(cycle - BA_LEAD, 0) // 2, 8)) - 1 if cycle < 128 else 0 for cycle in range(256))
+
 
 @inline
 def sprites_fetched_before(cycle: int, line_cycles: int) -> int:
     """Of the round that begins at the end of a line, and goes on into the next with cycles beyond `line_cycles`."""
-    count = (cycle - sprite_check_cycle(line_cycles) - BA_LEAD) >> 1
-    return (1 << min(max(count, 0), 8)) - 1
+    return FETCHED_BEFORE[(cycle - sprite_check_cycle(line_cycles)) & 255]
 
 
 @dataclass
@@ -91,8 +93,10 @@ class SpriteDma:
               line_cycles: int) -> None:  # fmt: skip
         """The CPU is stopped during a sprite's p-access and three s-accesses, so all are made with the last."""
         left = self.fetching & sprites_fetched_before(end, line_cycles) & ~sprites_fetched_before(start, line_cycles)
-        if not left:
-            return
+        if left:
+            self.fetch_rows(registers, memory, view, left)
+
+    def fetch_rows(self, registers: bytearray, memory: bytearray, view: BankView, left: int) -> None:
         counters = self.mc
         self.mc = (counters + (3 * EACH_COUNTER & COUNTERS_OF[left])) & ALL_COUNTERS
         self.loaded |= left

@@ -7,7 +7,10 @@ from c64emu.core.native import byte_array, inline, int_array
 from c64emu.core.vic.bits import lowest_sprite
 from c64emu.core.vic.registers import SPRITE_WIDE, SPRITE_X, SPRITE_X_HIGH, SPRITE_Y
 from c64emu.core.vic.timing import (
+    DOTS_END_CYCLE,
+    HALT_DARK,
     HALT_LENGTH,
+    LEFT_EDGE_CYCLE,
     PAL_CYCLES,
     REPEATED_X,
     SHOW_POSITION,
@@ -15,6 +18,10 @@ from c64emu.core.vic.timing import (
     halt_position,
     position_of,
 )
+
+# The positions at which the graphics can have dots, however they are scrolled.
+DISPLAY_START = 8 * LEFT_EDGE_CYCLE
+DISPLAY_END = 8 * (DOTS_END_CYCLE + 2)
 
 
 @inline
@@ -27,12 +34,17 @@ class Layout:
     """The numbers are masks of sprites."""
 
     sprites_at_y: bytearray = byte_array(256)
-    sprite_left: "array[int]" = int_array(8)  # positions
-    sprite_right: "array[int]" = int_array(8)
-    sprite_neighbors: bytearray = byte_array(8)  # those that it could touch
+    sprite_left: "array[int]" = int_array(8)  # the position of its first dot,
+    sprite_right: "array[int]" = int_array(8)  # and after its last, which may be in the next line
     ordinary: int = 0  # shown whole within a line, and clear of its own fetch
     fetched_first: int = 0  # shown after its fetch in the same line
     far_right: int = 0  # shown in the very line in which it starts
+    in_display: int = 0  # it could lie on the graphics
+
+    # These are worked out when they are asked for.
+    moved: int = 0  # since then
+    sprite_neighbors: bytearray = byte_array(8)  # those that each could touch
+    crowded: int = 0  # has any neighbours
 
     def survey(self, registers: bytearray, line_cycles: int) -> None:
         for y in range(256):
@@ -60,28 +72,48 @@ class Layout:
         right = left + (48 if registers[SPRITE_WIDE] & bit else 24)
         halt = halt_position(sprite, 0, line_cycles)
         first: bool = halt + HALT_LENGTH <= left
-        ordinary: bool = right < (min(8 * line_cycles, halt + 8 * line_cycles) if first else min(halt, 8 * line_cycles))
+        if first:
+            halt += 8 * line_cycles
+        ordinary: bool = right < min(halt, 8 * line_cycles)
         if line_cycles != PAL_CYCLES and REPEATED_X <= x < REPEATED_X + 8:
             ordinary = False
+            right += 8  # it may start at either place
+        if left < halt <= right:
+            right = halt + HALT_DARK
         self.ordinary = self.ordinary & ~bit | (bit if ordinary else 0)
         self.fetched_first = self.fetched_first & ~bit | (bit if first else 0)
         self.far_right = self.far_right & ~bit | (bit if x >= SHOW_POSITION - X_ORIGIN else 0)
-        if not ordinary:
-            right += 2 * HALT_LENGTH  # it may start late, and repeat its last dot
+        self.in_display = self.in_display & ~bit | (bit if left < DISPLAY_END and right > DISPLAY_START else 0)
         self.sprite_left[sprite] = left
         self.sprite_right[sprite] = right
-        near = 0
-        for other in range(8):
-            overlaps = (self.sprite_left[other] < right) & (left < self.sprite_right[other])
-            near |= overlaps << other
-            self.sprite_neighbors[other] = self.sprite_neighbors[other] & ~bit | overlaps << sprite
-        self.sprite_neighbors[sprite] = near & ~bit
+        self.moved |= bit
+
+    def find_neighbors(self, line_cycles: int) -> None:
+        while self.moved:
+            sprite = lowest_sprite(self.moved)
+            self.moved &= self.moved - 1
+            left = self.sprite_left[sprite]
+            right = self.sprite_right[sprite]
+            near = 0
+            for other in range(8):
+                # How far the right of each lies beyond the left of the other. The end of a line meets its start.
+                reach = right - self.sprite_left[other]
+                back = self.sprite_right[other] - left
+                overlaps = (min(reach, back) > 0) | (max(reach, back) > 8 * line_cycles)
+                near |= overlaps << other
+                self.sprite_neighbors[other] = self.sprite_neighbors[other] & ~(1 << sprite) | overlaps << sprite
+            self.sprite_neighbors[sprite] = near & ~(1 << sprite)
+        self.crowded = 0
+        for sprite in range(8):
+            self.crowded |= self.sprite_neighbors[sprite]
 
     @inline
-    def could_touch(self, shown: int, known: int) -> int:
+    def could_touch(self, shown: int, known: int, line_cycles: int) -> int:
         """Those of the sprites shown that lie near another, unless both are known to have touched one."""
+        if self.moved:
+            self.find_neighbors(line_cycles)
         found = 0
-        left = shown & ~known
+        left = shown & self.crowded & ~known
         while left:
             near = self.sprite_neighbors[lowest_sprite(left)] & shown
             found |= near | left & -left if near else 0

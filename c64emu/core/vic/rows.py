@@ -39,6 +39,11 @@ def graphics_address(pointers: int, mode: int, vc: int, code: int, rc: int) -> i
 
 
 @inline
+def idle_dots(view: BankView, memory: bytearray, control: int) -> int:
+    return memory[view.place(ECM_MASK if control & ECM else IDLE_ADDRESS)]
+
+
+@inline
 def matrix_place(registers: bytearray, view: BankView) -> int:
     """Where the screen codes are in the board's `memory`."""
     return view.place((registers[MEMORY_POINTERS] & 0xF0) << 6)
@@ -67,6 +72,7 @@ class Rows:
     span_vc: int = unsaved(0)  # less the cycle
     span_vmli: int = unsaved(0)
     span_rc: int = unsaved(0)
+    span_cpu_bus: int = unsaved(0)  # for the c-accesses
 
     def begin_frame(self) -> None:
         """As any frame finds them that follows one without tricks."""
@@ -82,32 +88,30 @@ class Rows:
         return self.bad_lines_allowed and line & 7 == control & YSCROLL
 
     @inline
-    def compare_line(self, control: int, line: int, start: int) -> None:
-        if start == 0:
+    def compare_line(self, registers: bytearray, line: int, cycle: int) -> None:
+        """It changes nothing but in a line's first cycle, after a write to CONTROL_1, and at the left edge."""
+        control = registers[CONTROL_1]
+        if cycle == 0:
             self.bad_from = NOT_BAD
             if line == 0:
                 self.vc = self.vc_base = 0
             elif line == LAST_BAD_LINE + 1:
                 self.bad_lines_allowed = False
-        if control & DEN and (line == FIRST_BAD_LINE or (line == FIRST_BAD_LINE + 1 and start == 0)):
+        if control & DEN and (line == FIRST_BAD_LINE or (line == FIRST_BAD_LINE + 1 and cycle == 0)):
             self.bad_lines_allowed = True
         inset = 0 if control & RSEL else ROW_INSET
         if line == BOTTOM_LINE - inset:
             self.border_due = True
         elif line == TOP_LINE + inset and control & DEN:
             self.in_border = self.border_due = False
+        edge = LEFT_EDGE_CYCLE if registers[CONTROL_2] & CSEL else LEFT_EDGE_CYCLE + 1
+        if self.border_due and cycle in (0, edge):
+            self.in_border = True
 
     @inline
-    def run(self, registers: bytearray, memory: bytearray, view: BankView, line: int, start: int, end: int,
-            cpu_bus: int) -> None:  # fmt: skip
+    def run(self, registers: bytearray, memory: bytearray, view: BankView, line: int, start: int, end: int) -> None:
         """The cycles of a line from `start` up to `end`."""
-        control = registers[CONTROL_1]
-        self.compare_line(control, line, start)
-        if self.border_due:
-            edge = LEFT_EDGE_CYCLE if registers[CONTROL_2] & CSEL else LEFT_EDGE_CYCLE + 1
-            if start == 0 or start <= edge < end:
-                self.in_border = True
-        bad: bool = self.is_bad(control, line)
+        bad: bool = self.is_bad(registers[CONTROL_1], line)
         # A g-access comes before the test for a bad line in the same cycle.
         self.span_idle = self.idle and not (bad and start < FIRST_DOTS_CYCLE)
         if bad:
@@ -126,7 +130,7 @@ class Rows:
         self.span_vmli = self.vmli - first
         self.span_rc = self.rc
         if bad and start < ROW_STALL_END and end > FIRST_CODE_CYCLE:
-            self.fetch_codes(registers, memory, view, max(start, FIRST_CODE_CYCLE), min(end, ROW_STALL_END), cpu_bus)
+            self.fetch_codes(registers, memory, view, max(start, FIRST_CODE_CYCLE), min(end, ROW_STALL_END))
         if not self.span_idle:
             count = max(min(end, DOTS_END_CYCLE) - first, 0)
             self.vc = (self.vc + count) & 1023
@@ -158,8 +162,7 @@ class Rows:
                 self.vc_base = self.vc
                 self.idle = True
 
-    def fetch_codes(self, registers: bytearray, memory: bytearray, view: BankView, start: int, end: int,
-                    cpu_bus: int) -> None:  # fmt: skip
+    def fetch_codes(self, registers: bytearray, memory: bytearray, view: BankView, start: int, end: int) -> None:
         """The c-accesses. Until the chip has the bus it reads $FF, and for a colour what the CPU is reading."""
         matrix = matrix_place(registers, view)
         ahead = 0 if self.span_idle else 1  # the cycle's g-access has moved the counters on
@@ -168,7 +171,7 @@ class Rows:
         owned = min(max(start, self.bad_from + BA_LEAD), end)
         for cycle in range(start, owned):
             self.row_codes[(vmli + cycle) & 63] = 0xFF
-            self.row_colors[(vmli + cycle) & 63] = cpu_bus & 15
+            self.row_colors[(vmli + cycle) & 63] = self.span_cpu_bus & 15
         for cycle in range(owned, end):
             self.row_codes[(vmli + cycle) & 63] = memory[matrix + ((vc + cycle) & 1023)]
             self.row_colors[(vmli + cycle) & 63] = memory[COLOR_AT + ((vc + cycle) & 1023)] & 15
@@ -200,6 +203,22 @@ class Rows:
         index = (self.span_vmli + cycle) & 63
         colors = self.row_codes[index] << CELL_CODE_SHIFT | (self.row_colors[index] & 15) << CELL_COLOR_SHIFT
         return memory[view.place(address)] | colors
+
+    @inline
+    def merged_dots(self, registers: bytearray, memory: bytearray, view: BankView, start: int, end: int) -> int:
+        """The OR of the dots that are fetched in some cycles of the present span, which is longer than one cycle."""
+        start = max(start, self.span_start, FIRST_DOTS_CYCLE)
+        end = min(end, DOTS_END_CYCLE)
+        if self.in_border or start >= end:
+            return 0
+        control = registers[CONTROL_1]
+        if self.span_idle:
+            return idle_dots(view, memory, control)
+        pointers = registers[MEMORY_POINTERS]
+        dots = 0
+        for cycle in range(start, end):
+            dots |= memory[view.place(self.dots_address(pointers, control, cycle))]
+        return dots
 
     def changing_address(self, view: BankView, pointers: int, control: int, cycle: int) -> int:
         """BMM falls a cycle late. And the ROM, which latches no address, sees the new mode in the high byte."""

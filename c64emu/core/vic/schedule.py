@@ -96,11 +96,19 @@ class Schedule:
 
     @inline
     def run_beam(self, memory: bytearray, now: int) -> None:
-        """Up to and including that cycle. Pixels may be put off, unless they could interrupt."""
+        """Up to and including that cycle. Pixels are put off, unless they could interrupt."""
         if self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC):
             self.run_pixels(memory, now)
         else:
             self.beam.run(self.registers, memory, now + 1, self.line_cycles, self.lines, self.cpu_bus)
+
+    @inline
+    def run_graphics(self, memory: bytearray, now: int) -> None:
+        """The same, with the fetches of the graphics."""
+        self.run_beam(memory, now)
+        self.beam.make_graphics(
+            self.registers, memory, self.beam.last_cycle_position(self.line_cycles), self.line_cycles
+        )
 
     def run_pixels(self, memory: bytearray, now: int) -> None:
         """The same, with every collision that can be known by then."""
@@ -150,11 +158,13 @@ class Schedule:
 
     def refresh(self, memory: bytearray, now: int) -> None:
         """Work out again what is not saved, after the host has changed the state."""
+        self.beam.view.map_pages()
         if not self.steady:
             if not now - 2 * self.line_cycles * self.lines <= self.beam.time <= now + 1:  # a damaged snapshot
                 self.start_beam(now)
             self.beam.shifters.layout.survey(self.registers, self.line_cycles)
             self.beam.dma.lasting = 0
+            self.beam.shifters.displaced = self.beam.shifters.shifting
         elif self.beam.canvas.drawing:
             self.wake(memory, now)
         self.plan()

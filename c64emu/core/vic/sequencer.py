@@ -9,6 +9,7 @@ from c64emu.core.vic.shifters import STRIP_LENGTH
 from c64emu.core.vic.view import BankView
 
 MULTICOLOR_CELL = 8 << CELL_COLOR_SHIFT
+PAIR_HIGHS = 0xAA
 
 
 @inline
@@ -117,13 +118,26 @@ class Sequencer:
                     line[left + dot] = palette >> 8 * (cell >> 7 - dot & 1) & 15
             left += 8
 
+    @inline
+    def may_have_foreground(self, registers: bytearray, memory: bytearray, view: BankView, rows: Rows, left: int,
+                            right: int) -> bool:  # fmt: skip
+        """Between two positions of the present span. It looks at whole cells, so it may say yes wrongly."""
+        if left < self.first_load and self.head:
+            return True
+        first = (left - self.scroll) >> 3  # the cycles in which those cells are shown, one after they are fetched
+        last = (right - 1 - self.scroll) >> 3
+        dots = rows.merged_dots(registers, memory, view, first - 1, last)
+        if first <= rows.span_start:
+            dots |= rows.shown_cell | rows.next_cell
+        return dots & (PAIR_HIGHS if self.pairing and self.mode & BMM else 255) != 0
+
     def foreground(self, registers: bytearray, memory: bytearray, view: BankView, rows: Rows, left: int,
                    dots: int) -> int:  # fmt: skip
         """Which dots of a strip of the present span lie on foreground."""
         load = left - ((left - self.scroll) & 7)
         shift = STRIP_LENGTH + left - load  # puts a cell under the strip, once both are moved 8 bits to the left
         found = 0
-        while shift > 0:
+        while shift > 0 and dots & (1 << min(shift, STRIP_LENGTH)) - 1:
             under = (dots >> shift - 8 if shift >= 8 else dots << 8 - shift) & 255
             if under:
                 if load < self.first_load:
@@ -132,7 +146,7 @@ class Sequencer:
                     under &= self.tail
                 else:
                     cell = rows.cell_shown(registers, memory, view, load >> 3)
-                    under &= (cell >> 1 & 0x55) * 3 if self.has_pairs(cell) else cell
+                    under &= ((cell & PAIR_HIGHS) >> 1) * 3 if self.has_pairs(cell) else cell
                 found |= under << shift - 8 if shift >= 8 else under >> 8 - shift
             load += 8
             shift -= 8

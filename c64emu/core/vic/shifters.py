@@ -43,6 +43,7 @@ class Shifters:
     idle_bytes: bytearray = byte_array(8)  # and what it read between them,
     idle_kept: int = within(255)  # for these sprites; for the others, that is still in memory
     layout: Layout = part(Layout, saved=False)
+    displaced: int = unsaved(0)  # changed in the middle of its row, so it may not be where `layout` says
 
     # In the order of their sprites. A dot with only the high bit has the sprite's own colour.
     wanted: int = unsaved(0)  # the sprites whose strips are made
@@ -78,6 +79,7 @@ class Shifters:
                 self.run_sprite(registers, dma, sprite, SHOW_POSITION, end, line_cycles, stepwise)
             else:
                 self.run_sprite(registers, dma, sprite, start, end, line_cycles, stepwise)
+        self.displaced &= self.shifting
         if showing:
             self.armed = dma.displayed
 
@@ -105,7 +107,7 @@ class Shifters:
         if loads & self.layout.fetched_first:
             self.shifter_bits[sprite] = dma.sprite_rows[sprite]
         left = self.layout.sprite_left[sprite]
-        if start <= left < end:
+        if start <= left < end and self.shifter_bits[sprite]:
             if self.layout.sprite_right[sprite] >= end:
                 self.shift_many(registers, sprite, left, end, end)
             else:

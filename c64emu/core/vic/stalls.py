@@ -63,11 +63,12 @@ def cycles_to_dot(beam: Beam, registers: bytearray, line_cycles: int, lines: int
     if beam.shifters.shifting:
         return 0
     nearest = cycles_to_sprite(beam, registers, line_cycles, lines)
+    start = beam.position - beam.sprites_behind
     left = beam.busy_sprites()
     while left:
-        position = position_of(sprite_x(registers, lowest_sprite(left)), beam.position, line_cycles)
+        position = position_of(sprite_x(registers, lowest_sprite(left)), start, line_cycles)
         left &= left - 1
-        if position < beam.position:
+        if position < start:
             position = 8 * line_cycles
         nearest = min(nearest, max((position >> 3) + 1 - beam.cycle, 0))
     return nearest

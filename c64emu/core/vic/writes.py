@@ -33,7 +33,7 @@ COMPARE_DELAY = 8  # what is compared with the X counter
 
 @inline
 def run_to_pixel(beam: Beam, registers: bytearray, memory: bytearray, delay: int, line_cycles: int) -> None:
-    beam.make_pixels(registers, memory, 8 * (min(beam.cycle, line_cycles) - 1) + delay, line_cycles)
+    beam.make_pixels(registers, memory, beam.last_cycle_position(line_cycles) + delay, line_cycles)
 
 
 @inline
@@ -79,6 +79,7 @@ def write_unseen(beam: Beam, registers: bytearray, register: int, value: int, li
     elif register == SPRITE_TALL:
         beam.dma.advancing |= ~value & 255
     elif moved_sprites(register, before ^ value):
+        beam.shifters.displaced |= moved_sprites(register, before ^ value) & beam.shifters.shifting
         beam.shifters.layout.place_sprites(registers, moved_sprites(register, before ^ value), line_cycles)
 
 
@@ -86,6 +87,8 @@ def write_in_cycle(beam: Beam, registers: bytearray, memory: bytearray, register
                    line_cycles: int) -> None:  # fmt: skip
     """In the last cycle that the beam has done."""
     changed = registers[register] ^ value
+    if register in (CONTROL_1, CONTROL_2, MEMORY_POINTERS):
+        beam.make_graphics(registers, memory, beam.last_cycle_position(line_cycles), line_cycles)
     if register >= BORDER_COLOR:
         run_to_pixel(beam, registers, memory, COLOR_DELAY, line_cycles)
     elif register <= SPRITE_X_HIGH and not register & 1:
@@ -121,4 +124,5 @@ def write_in_cycle(beam: Beam, registers: bytearray, memory: bytearray, register
     elif register == SPRITE_MULTICOLOR:
         run_to_pixel(beam, registers, memory, SPRITE_PAIRING_DELAY, line_cycles)
         beam.shifters.mid_pair |= changed & beam.shifters.shifting
+        beam.shifters.displaced |= changed & beam.shifters.shifting
     write_unseen(beam, registers, register, value, line_cycles)
