@@ -208,8 +208,6 @@ class Beam:
                     registers, memory, self.view, self.rows, start, end, self.canvas.line_pixels, drawing
                 )
                 shown = 255 if drawing or self.stepwise else self.sprites_near_foreground(registers, memory, start, end)
-                if shown:
-                    self.make_sprites(registers, memory, 0, line_cycles)
             else:
                 self.sequencer.bits = self.sequencer.dot = 0
             self.sprites_behind += end - start

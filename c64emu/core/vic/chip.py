@@ -109,15 +109,21 @@ class Vic(Schedule):
             return
         if address & ECM_MASK == ECM_MASK:
             self.before_new_view(memory, now)
-            if address == self.beam.view.place(IDLE_ADDRESS) and self.has_far_right_sprite():
+            if address == self.beam.view.place(IDLE_ADDRESS) and self.far_right_sprites():
                 self.run_beam(memory, now)
                 note_idle_byte(self.beam, self.registers, memory[address], self.line_cycles)
         elif self.watch_start <= address < self.watch_end:
             self.run_graphics(memory, now)
 
     @inline
-    def has_far_right_sprite(self) -> bool:
-        return self.beam.shifters.layout.far_right & self.registers[SPRITE_ENABLE] != 0
+    def far_right_sprites(self) -> int:
+        return self.beam.shifters.layout.far_right & self.registers[SPRITE_ENABLE]
+
+    @inline
+    def note_bus(self, value: int, now: int) -> None:
+        """The CPU reads or writes a register. It cannot do so in the cycles of a sprite that is being fetched."""
+        if self.far_right_sprites() & ~self.beam.dma.fetching:
+            note_stray_byte(self.beam, self.registers, value, now, self.line_cycles)
 
     def fetched(self, memory: bytearray, now: int) -> int:
         """The byte that the chip read in the first half of this cycle."""
@@ -160,14 +166,12 @@ class Vic(Schedule):
         if register in (SPRITE_HITS, BACKGROUND_HITS):
             self.beam.clear_hits(self.registers, register)
             self.plan()
-        if self.has_far_right_sprite():
-            note_stray_byte(self.beam, self.registers, value, now, self.line_cycles)
+        self.note_bus(value, now)
         return value
 
     def write(self, memory: bytearray, register: int, value: int, now: int) -> None:
         self.cpu_bus = value
-        if self.has_far_right_sprite():
-            note_stray_byte(self.beam, self.registers, value, now, self.line_cycles)
+        self.note_bus(value, now)
         if register >= BORDER_COLOR:
             if register >= VIC_REGISTERS or value & 15 == self.registers[register]:
                 return

@@ -47,6 +47,7 @@ class Sequencer:
     colors: int = unsaved(0)  # the last cell that had any
 
     # The present span has part of a cell at each end, which is shifted dot by dot, and whole cells between.
+    span_start: int = unsaved(0)
     first_load: int = unsaved(0)
     last_load: int = unsaved(0)
     head: int = unsaved(0)  # the foreground of the cell before `first_load`
@@ -56,6 +57,7 @@ class Sequencer:
     def run(self, registers: bytearray, memory: bytearray, view: BankView, rows: Rows, start: int, end: int,
             line: bytearray, drawing: bool) -> None:  # fmt: skip
         """If `drawing`, the colours go into `line`."""
+        self.span_start = start
         self.first_load = start + ((self.scroll - start) & 7)
         self.last_load = end - 1 - ((end - 1 - self.scroll) & 7)
         stop = min(self.first_load, end)
@@ -133,7 +135,8 @@ class Sequencer:
 
     def foreground(self, registers: bytearray, memory: bytearray, view: BankView, rows: Rows, left: int,
                    dots: int) -> int:  # fmt: skip
-        """Which dots of a strip of the present span lie on foreground."""
+        """Which dots of a strip lie on foreground in the present span. The strip may have begun before it."""
+        dots &= (1 << STRIP_LENGTH - min(max(self.span_start - left, 0), STRIP_LENGTH)) - 1
         load = left - ((left - self.scroll) & 7)
         shift = STRIP_LENGTH + left - load  # puts a cell under the strip, once both are moved 8 bits to the left
         found = 0

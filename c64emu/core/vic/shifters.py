@@ -8,7 +8,16 @@ from c64emu.core.vic.bits import lowest_sprite, widened
 from c64emu.core.vic.dma import SpriteDma
 from c64emu.core.vic.layout import Layout, sprite_x
 from c64emu.core.vic.registers import SPRITE_MULTICOLOR, SPRITE_WIDE
-from c64emu.core.vic.timing import HALT_DARK, HALT_LENGTH, SHOW_POSITION, halt_position, position_of
+from c64emu.core.vic.timing import (
+    HALT_DARK,
+    HALT_LENGTH,
+    MOST_POSITIONS,
+    NTSC_CYCLES,
+    PAL_CYCLES,
+    SHOW_POSITION,
+    halt_position,
+    position_of,
+)
 from c64emu.core.vic.view import IDLE_ADDRESS, BankView
 
 STRIP_LENGTH = 56  # a strip's leftmost dot is bit 55
@@ -16,13 +25,17 @@ MOST_STRIPS = 32
 ROW_MASK = 0xFFFFFF
 PAIR_LOWS = 0x555555
 
+# By the position in a PAL line, and then in an NTSC line: the sprites whose shift registers have taken their rows.
+LOADED_BEFORE = tuple(
+    sum(1 << sprite for sprite in range(8) if halt_position(sprite, 0, line_cycles) + HALT_LENGTH < position)
+    for line_cycles in (PAL_CYCLES, NTSC_CYCLES)
+    for position in range(MOST_POSITIONS + 1)
+)
+
 
 @inline
 def sprites_loaded_before(position: int, line_cycles: int) -> int:
-    """Those whose shift registers take their rows before this position of a line."""
-    since = position + 15 - halt_position(0, 0, line_cycles) - HALT_LENGTH
-    late = (1 << (max(since, 0) >> 4)) - 1
-    return late | ((1 << min((since + 8 * line_cycles) >> 4, 8)) - 1) & 0xF8
+    return LOADED_BEFORE[position if line_cycles == PAL_CYCLES else MOST_POSITIONS + 1 + position]
 
 
 @inline
@@ -60,8 +73,7 @@ class Shifters:
         showing: bool = start <= SHOW_POSITION < end
         ordinary = 0 if stepwise else self.layout.ordinary & self.armed & dma.displayed & ~self.shifting
         loads = dma.loaded & ordinary
-        if start or end != 8 * line_cycles:
-            loads &= sprites_loaded_before(end, line_cycles) & ~sprites_loaded_before(start, line_cycles)
+        loads &= sprites_loaded_before(end, line_cycles) & ~sprites_loaded_before(start, line_cycles)
         dma.loaded &= ~loads
         left = self.armed | self.shifting | dma.displayed | dma.loaded
         if not start and end == 8 * line_cycles:
@@ -121,6 +133,8 @@ class Shifters:
                    stepwise: bool) -> None:  # fmt: skip
         bit = 1 << sprite
         halt = halt_position(sprite, at, line_cycles)
+        if dma.loaded & ~self.wanted & bit and halt + HALT_LENGTH < end:
+            self.keep(sprite, 0, 0, 0, 0)  # the new row leaves no trace of this one
         while at < end:
             if self.shifting & bit:
                 stop = min(end, max(halt + HALT_DARK, at) + 1)

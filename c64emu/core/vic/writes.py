@@ -32,7 +32,13 @@ COMPARE_DELAY = 8  # what is compared with the X counter
 
 
 @inline
-def run_to_pixel(beam: Beam, registers: bytearray, memory: bytearray, delay: int, line_cycles: int) -> None:
+def graphics_to_pixel(beam: Beam, registers: bytearray, memory: bytearray, delay: int, line_cycles: int) -> None:
+    """Of the last cycle done. While someone is drawing, the sprites keep up."""
+    beam.make_graphics(registers, memory, beam.last_cycle_position(line_cycles) + delay, line_cycles)
+
+
+@inline
+def sprites_to_pixel(beam: Beam, registers: bytearray, memory: bytearray, delay: int, line_cycles: int) -> None:
     beam.make_pixels(registers, memory, beam.last_cycle_position(line_cycles) + delay, line_cycles)
 
 
@@ -83,46 +89,60 @@ def write_unseen(beam: Beam, registers: bytearray, register: int, value: int, li
         beam.shifters.layout.place_sprites(registers, moved_sprites(register, before ^ value), line_cycles)
 
 
+@inline
+def write_control_1(beam: Beam, registers: bytearray, memory: bytearray, value: int, line_cycles: int) -> None:
+    changed = registers[CONTROL_1] ^ value
+    if changed & (ECM | BMM):
+        graphics_to_pixel(beam, registers, memory, MODE_DELAY, line_cycles)
+        beam.sequencer.mode |= value & (ECM | BMM)
+        jointly: bool = changed & ~value & (ECM | BMM) == ECM | BMM
+        graphics_to_pixel(beam, registers, memory, JOINT_FALL_DELAY if jointly else MODE_FALL_DELAY, line_cycles)
+        beam.sequencer.mode &= value | MCM
+    else:  # the border's left edge may lie in this cycle
+        graphics_to_pixel(beam, registers, memory, MODE_FALL_DELAY if beam.canvas.drawing else 0, line_cycles)
+    registers[CONTROL_1] = value
+    beam.disturbed = True
+
+
+@inline
+def write_control_2(beam: Beam, registers: bytearray, memory: bytearray, value: int, line_cycles: int) -> None:
+    changed = registers[CONTROL_2] ^ value
+    if changed & MCM:
+        graphics_to_pixel(beam, registers, memory, MODE_DELAY, line_cycles)
+        beam.sequencer.mode ^= MCM
+    if changed & MCM or beam.canvas.drawing:
+        graphics_to_pixel(beam, registers, memory, PAIRING_DELAY, line_cycles)
+    registers[CONTROL_2] = value
+    beam.sequencer.pairing = value & MCM != 0
+    if changed & value & MCM:
+        beam.sequencer.mid_pair = True
+    if changed & XSCROLL and beam.cycle < DOTS_END_CYCLE:  # else it is taken as the next line begins
+        graphics_to_pixel(beam, registers, memory, COMPARE_DELAY, line_cycles)
+        beam.sequencer.scroll = value & XSCROLL
+
+
 def write_in_cycle(beam: Beam, registers: bytearray, memory: bytearray, register: int, value: int,
                    line_cycles: int) -> None:  # fmt: skip
     """In the last cycle that the beam has done."""
-    changed = registers[register] ^ value
-    if register in (CONTROL_1, CONTROL_2, MEMORY_POINTERS):
-        beam.make_graphics(registers, memory, beam.last_cycle_position(line_cycles), line_cycles)
-    if register >= BORDER_COLOR:
-        run_to_pixel(beam, registers, memory, COLOR_DELAY, line_cycles)
-    elif register <= SPRITE_X_HIGH and not register & 1:
-        run_to_pixel(beam, registers, memory, COMPARE_DELAY, line_cycles)
-    elif register == CONTROL_1:
-        if changed & (ECM | BMM):
-            run_to_pixel(beam, registers, memory, MODE_DELAY, line_cycles)
-            beam.sequencer.mode |= value & (ECM | BMM)
-            jointly: bool = changed & ~value & (ECM | BMM) == ECM | BMM
-            run_to_pixel(beam, registers, memory, JOINT_FALL_DELAY if jointly else MODE_FALL_DELAY, line_cycles)
-            beam.sequencer.mode &= value | MCM
-        elif beam.canvas.drawing:
-            run_to_pixel(beam, registers, memory, MODE_FALL_DELAY, line_cycles)  # for the border's left edge
-        beam.disturbed = True
-    elif register == CONTROL_2:
-        if changed & MCM:
-            run_to_pixel(beam, registers, memory, MODE_DELAY, line_cycles)
-            beam.sequencer.mode ^= MCM
-        if changed & MCM or beam.canvas.drawing:
-            run_to_pixel(beam, registers, memory, PAIRING_DELAY, line_cycles)
-        registers[register] = value
-        beam.sequencer.pairing = value & MCM != 0
-        if changed & value & MCM:
-            beam.sequencer.mid_pair = True
-        if changed & XSCROLL and beam.cycle < DOTS_END_CYCLE:
-            run_to_pixel(beam, registers, memory, COMPARE_DELAY, line_cycles)
-            beam.sequencer.scroll = value & XSCROLL
+    if register == CONTROL_1:
+        write_control_1(beam, registers, memory, value, line_cycles)
         return
+    if register == CONTROL_2:
+        write_control_2(beam, registers, memory, value, line_cycles)
+        return
+    if register >= BORDER_COLOR:
+        graphics_to_pixel(beam, registers, memory, COLOR_DELAY, line_cycles)
+    elif register == MEMORY_POINTERS:
+        graphics_to_pixel(beam, registers, memory, 0, line_cycles)
+    elif register <= SPRITE_X_HIGH and not register & 1:
+        sprites_to_pixel(beam, registers, memory, COMPARE_DELAY, line_cycles)
     elif register == SPRITE_TALL and beam.cycle - 1 == CRUNCH_CYCLE:
         beam.dma.crunch(value)
     elif register in (SPRITE_BEHIND, SPRITE_WIDE):
-        run_to_pixel(beam, registers, memory, SPRITE_DELAY, line_cycles)
+        sprites_to_pixel(beam, registers, memory, SPRITE_DELAY, line_cycles)
     elif register == SPRITE_MULTICOLOR:
-        run_to_pixel(beam, registers, memory, SPRITE_PAIRING_DELAY, line_cycles)
-        beam.shifters.mid_pair |= changed & beam.shifters.shifting
-        beam.shifters.displaced |= changed & beam.shifters.shifting
+        sprites_to_pixel(beam, registers, memory, SPRITE_PAIRING_DELAY, line_cycles)
+        disturbed = (registers[register] ^ value) & beam.shifters.shifting
+        beam.shifters.mid_pair |= disturbed
+        beam.shifters.displaced |= disturbed
     write_unseen(beam, registers, register, value, line_cycles)
