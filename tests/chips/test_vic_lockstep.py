@@ -1,9 +1,10 @@
 """The VIC's short cuts against its plain way, in which it does one cycle at a time and works out every pixel."""
 
 import random
+from functools import partial
 
 import pytest
-from chips.meddlers import START, SUM, WRITTEN, meddler
+from chips.meddlers import START, SUM, jostler, meddler
 from core.test_lockstep import state
 
 from c64emu import C64
@@ -13,9 +14,9 @@ from c64emu.core.vic.chip import Vic
 IDLE_WHEN_UNSEEN = ("bus.vic.beam.sequencer.", "bus.vic.beam.rows.shown_cell")
 
 
-def machine(seed, written=WRITTEN, *, stepwise=False, drawing=False):
+def machine(seed, program=meddler, *, stepwise=False, drawing=False):
     c64 = C64(model="ntsc" if seed % 3 == 0 else "pal")
-    for address, data in meddler(seed, written).items():
+    for address, data in program(seed).items():
         c64._engine.memory[address : address + len(data)] = data
     c64.cpu.pc = START
     c64._engine.bus.vic.beam.stepwise = stepwise
@@ -29,9 +30,11 @@ def differences(first, second, left_out=()):
     return [name for name in first if first[name] != second[name] and not name.startswith(left_out)]
 
 
+@pytest.mark.parametrize("program", [meddler, jostler])
 @pytest.mark.parametrize("seed", range(60))
-def test_whole_spans_and_unmade_pixels_are_invisible(seed):
-    plain, drawn, unseen = machine(seed, stepwise=True, drawing=True), machine(seed, drawing=True), machine(seed)
+def test_whole_spans_and_unmade_pixels_are_invisible(seed, program):
+    plain = machine(seed, program, stepwise=True, drawing=True)
+    drawn, unseen = machine(seed, program, drawing=True), machine(seed, program)
     chance = random.Random(seed)
     for _ in range(12):
         cycles = chance.randrange(30_000)
@@ -45,9 +48,10 @@ def test_whole_spans_and_unmade_pixels_are_invisible(seed):
     assert plain._engine.bus.vic.beam.canvas.frames > 3
 
 
+@pytest.mark.parametrize("program", [meddler, jostler])
 @pytest.mark.parametrize("seed", range(60, 90))
-def test_looking_and_copying_change_nothing(seed):
-    alone, disturbed, chance = machine(seed), machine(seed), random.Random(seed)
+def test_looking_and_copying_change_nothing(seed, program):
+    alone, disturbed, chance = machine(seed, program), machine(seed, program), random.Random(seed)
     for stop in range(100):
         disturbed.run(cycles=chance.randrange(2000))
         disturbed.memory[0xD000:0xD030], disturbed.memory[0xDE00]
@@ -57,10 +61,23 @@ def test_looking_and_copying_change_nothing(seed):
     assert not differences(alone, disturbed)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_restore_forgets_the_work_that_was_put_off(seed):
+    used, chance = machine(seed, jostler), random.Random(seed)
+    for _ in range(10):
+        used.run(cycles=chance.randrange(3000))
+        snapshot, fresh = used.snapshot(), used.copy()
+        used.run(cycles=chance.randrange(300))
+        used.restore(snapshot)
+        for c64 in used, fresh:
+            c64.run(cycles=100)
+        assert not differences(used, fresh)
+
+
 @pytest.mark.parametrize("seed", range(9))
 def test_a_steady_chip_stalls_and_interrupts_as_the_beam_does(seed):
-    written = [0x00, 0x01, 0x12, 0x16, 0x19, 0x1A, 0x20]
-    plain, steady = machine(seed, written, stepwise=True, drawing=True), machine(seed, written)
+    program = partial(meddler, written=[0x00, 0x01, 0x12, 0x16, 0x19, 0x1A, 0x20])
+    plain, steady = machine(seed, program, stepwise=True, drawing=True), machine(seed, program)
     for c64 in plain, steady:
         c64.memory[0xD011] = 0x18 + seed if seed < 8 else 0x0B
         # A steady chip keeps no row of codes, so the bank must stay for the open bus to be the same: STA becomes BIT.

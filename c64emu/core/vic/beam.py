@@ -114,7 +114,7 @@ class Beam:
             if self.cycle >= line_cycles:
                 self.next_line(registers, memory, until, line_cycles, lines)
             start = self.cycle
-            closing: bool = self.rows.border_due and not self.rows.in_border and 0 < start <= LEFT_EDGE_CYCLE + 1
+            closing: bool = self.rows.border_is_closing() and 0 < start <= LEFT_EDGE_CYCLE + 1
             singly: bool = self.stepwise or self.disturbed or closing
             end = start + 1 if singly else min(line_cycles, start + until - self.time)
             self.time += end - start

@@ -88,6 +88,10 @@ class Rows:
         return self.bad_lines_allowed and line & 7 == control & YSCROLL
 
     @inline
+    def border_is_closing(self) -> bool:
+        return self.border_due and not self.in_border
+
+    @inline
     def compare_line(self, registers: bytearray, line: int, cycle: int) -> None:
         """It changes nothing but in a line's first cycle, after a write to CONTROL_1, and at the left edge."""
         control = registers[CONTROL_1]

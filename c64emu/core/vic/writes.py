@@ -2,6 +2,7 @@
 
 from c64emu.core.native import inline
 from c64emu.core.vic.beam import Beam
+from c64emu.core.vic.layout import sprite_x
 from c64emu.core.vic.registers import (
     BMM,
     BORDER_COLOR,
@@ -19,7 +20,14 @@ from c64emu.core.vic.registers import (
     SPRITE_X_HIGH,
     XSCROLL,
 )
-from c64emu.core.vic.timing import CRUNCH_CYCLE, DOTS_END_CYCLE, SPRITE_ROW_CYCLE, SPRITE_SHOW_CYCLE, sprite_check_cycle
+from c64emu.core.vic.timing import (
+    CRUNCH_CYCLE,
+    DOTS_END_CYCLE,
+    SPRITE_ROW_CYCLE,
+    SPRITE_SHOW_CYCLE,
+    position_of,
+    sprite_check_cycle,
+)
 
 COLOR_DELAY = 1
 MODE_DELAY = 4  # MCM's colours; and ECM and BMM, when they rise
@@ -43,11 +51,24 @@ def sprites_to_pixel(beam: Beam, registers: bytearray, memory: bytearray, delay:
 
 
 @inline
-def moved_sprites(register: int, changed: int) -> int:
-    """Those that a write moves sideways or makes wider or narrower."""
-    if register in (SPRITE_X_HIGH, SPRITE_WIDE):
+def is_sprite_y(register: int) -> bool:
+    return register < SPRITE_X_HIGH and register & 1 != 0
+
+
+@inline
+def reshaped_sprites(register: int, changed: int) -> int:
+    """Those whose dots a write puts elsewhere in a line."""
+    if register in (SPRITE_X_HIGH, SPRITE_WIDE, SPRITE_MULTICOLOR):
         return changed
     return 1 << (register >> 1) if register < SPRITE_X_HIGH and not register & 1 else 0
+
+
+@inline
+def lies_ahead(beam: Beam, registers: bytearray, register: int, changed: int, cycle: int, line_cycles: int) -> bool:
+    """Whether a sprite whose X is changed begins after that cycle of the beam's line, both before and afterwards."""
+    sprite = register >> 1 & 7
+    moved_to = position_of(sprite_x(registers, sprite) ^ changed, 0, line_cycles)
+    return min(beam.shifters.layout.sprite_left[sprite], moved_to) >= 8 * cycle + COMPARE_DELAY
 
 
 @inline
@@ -55,20 +76,19 @@ def can_wait(beam: Beam, registers: bytearray, register: int, changed: int, now:
     """Whether the cycles that the beam has yet to do, up to this one, come out the same if the write is made first."""
     if register == RASTER:
         return True
-    if beam.canvas.drawing or beam.stepwise:
+    if beam.canvas.drawing or beam.stepwise or register == CONTROL_1:
         return False
-    if register == SPRITE_ENABLE or (register < SPRITE_X_HIGH and register & 1):
-        check = sprite_check_cycle(line_cycles) + (line_cycles if beam.cycle > SPRITE_SHOW_CYCLE else 0)
-        return beam.cycle + now - beam.time < check
+    cycle = beam.cycle + now - beam.time  # it may lie beyond the end of the beam's line
+    check = sprite_check_cycle(line_cycles)
+    if register == SPRITE_ENABLE or is_sprite_y(register):
+        return cycle < check + (line_cycles if beam.cycle > SPRITE_SHOW_CYCLE else 0)
     if register in (CONTROL_2, MEMORY_POINTERS):
-        return not (beam.needs_graphics(registers) or (beam.rows.border_due and not beam.rows.in_border))
+        return not (beam.needs_graphics(registers) or beam.rows.border_is_closing())
     if register == SPRITE_TALL:
-        last = beam.cycle + now - beam.time
-        return last < CRUNCH_CYCLE or (beam.cycle > SPRITE_ROW_CYCLE and last < sprite_check_cycle(line_cycles))
-    if register == CONTROL_1:
-        return False
-    sprites = changed if register == SPRITE_MULTICOLOR else moved_sprites(register, changed)
-    return not sprites & beam.busy_sprites()
+        return cycle < CRUNCH_CYCLE or (beam.cycle > SPRITE_ROW_CYCLE and cycle < check)
+    if not reshaped_sprites(register, changed) & beam.busy_sprites():
+        return True
+    return register < SPRITE_X_HIGH and lies_ahead(beam, registers, register, changed, cycle, line_cycles)
 
 
 @inline
@@ -76,7 +96,7 @@ def write_unseen(beam: Beam, registers: bytearray, register: int, value: int, li
     """Of a register that has taken hold wherever the beam is."""
     before = registers[register]
     registers[register] = value
-    if register < SPRITE_X_HIGH and register & 1:
+    if is_sprite_y(register):
         beam.shifters.layout.move_y(register >> 1, before, value)
     elif register == CONTROL_2:
         beam.sequencer.mode = beam.sequencer.mode & ~MCM | value & MCM
@@ -84,9 +104,10 @@ def write_unseen(beam: Beam, registers: bytearray, register: int, value: int, li
         beam.sequencer.scroll = value & XSCROLL
     elif register == SPRITE_TALL:
         beam.dma.advancing |= ~value & 255
-    elif moved_sprites(register, before ^ value):
-        beam.shifters.displaced |= moved_sprites(register, before ^ value) & beam.shifters.shifting
-        beam.shifters.layout.place_sprites(registers, moved_sprites(register, before ^ value), line_cycles)
+    else:
+        sprites = reshaped_sprites(register, before ^ value)
+        beam.shifters.displaced |= sprites & beam.shifters.shifting
+        beam.shifters.layout.place_sprites(registers, sprites, line_cycles)
 
 
 @inline
@@ -142,7 +163,5 @@ def write_in_cycle(beam: Beam, registers: bytearray, memory: bytearray, register
         sprites_to_pixel(beam, registers, memory, SPRITE_DELAY, line_cycles)
     elif register == SPRITE_MULTICOLOR:
         sprites_to_pixel(beam, registers, memory, SPRITE_PAIRING_DELAY, line_cycles)
-        disturbed = (registers[register] ^ value) & beam.shifters.shifting
-        beam.shifters.mid_pair |= disturbed
-        beam.shifters.displaced |= disturbed
+        beam.shifters.mid_pair |= (registers[register] ^ value) & beam.shifters.shifting
     write_unseen(beam, registers, register, value, line_cycles)
