@@ -12,7 +12,8 @@
 | `timing`, `layout` | Where in a line things happen, and where the sprites lie |
 
 A span is as long as the rest of its line, and lines in which nothing shows are passed in one go. Unless someone is
-drawing, pixels are put off to the end of the line, and made only for sprites that could still collide. With
+drawing, pixels are put off to the end of the line. They are then made only for a sprite that could collide for the
+first time since the register was read, with another sprite or some foreground within its outline. With
 `Beam.stepwise` every span is one cycle, and no short cut is taken.
 
 Left out: the RAM damage that shifted rows can cause, and the differences of the later 8565 and 8562.

@@ -44,7 +44,7 @@ from c64emu.core.vic.timing import (
 )
 from c64emu.core.vic.view import BankView
 
-CLEARING_PIXELS = 12
+CLEARING_PIXELS = 12  # for which a collision register takes no hits once it is read
 
 
 @inline
@@ -201,19 +201,19 @@ class Beam:
             self.rows.run(registers, memory, self.view, self.line, self.cycle - self.rows_behind, self.cycle)
         start = self.position
         if end > start:
-            shown = 0
+            laid = 0
             if self.needs_graphics(registers):
                 drawing: bool = self.canvas.drawing
                 self.sequencer.run(
                     registers, memory, self.view, self.rows, start, end, self.canvas.line_pixels, drawing
                 )
-                shown = 255 if drawing or self.stepwise else self.sprites_near_foreground(registers, memory, start, end)
+                laid = 255 if drawing or self.stepwise else self.sprites_near_foreground(registers, memory, start, end)
             else:
                 self.sequencer.bits = self.sequencer.dot = 0
             self.sprites_behind += end - start
             self.position = end
-            if shown:
-                self.make_sprites(registers, memory, shown, line_cycles)
+            if laid:
+                self.make_sprites(registers, memory, laid, line_cycles)
                 if self.canvas.drawing:
                     self.canvas.draw_border(registers, start, end, not self.rows.border_due)
         if self.rows_behind:
@@ -239,15 +239,15 @@ class Beam:
         return found
 
     @inline
-    def make_sprites(self, registers: bytearray, memory: bytearray, shown: int, line_cycles: int) -> None:
-        """Up to `position`. Those that are `shown` are laid on the graphics; the others can only hit each other."""
+    def make_sprites(self, registers: bytearray, memory: bytearray, laid: int, line_cycles: int) -> None:
+        """Up to `position`. Only those in `laid` are laid on the graphics. The others can still hit each other."""
         if self.clearing and self.position >= self.cleared_at:
-            self.shift_sprites(registers, memory, shown, self.cleared_at, line_cycles)
+            self.shift_sprites(registers, memory, laid, self.cleared_at, line_cycles)
             self.clearing = self.cleared_at = 0
         if self.sprites_behind:
-            self.shift_sprites(registers, memory, shown, self.position, line_cycles)
+            self.shift_sprites(registers, memory, laid, self.position, line_cycles)
 
-    def shift_sprites(self, registers: bytearray, memory: bytearray, shown: int, end: int, line_cycles: int) -> None:
+    def shift_sprites(self, registers: bytearray, memory: bytearray, laid: int, end: int, line_cycles: int) -> None:
         start = self.position - self.sprites_behind
         if end <= start:
             return
@@ -259,12 +259,12 @@ class Beam:
         if busy & ~registers[SPRITE_HITS] and busy & (busy - 1):
             anywhere: bool = self.shifters.displaced != 0 or self.stepwise
             touching = busy if anywhere else self.shifters.layout.could_touch(busy, registers[SPRITE_HITS], line_cycles)
-        self.shifters.wanted = shown | touching
+        self.shifters.wanted = laid | touching
         self.shifters.run(registers, memory, self.view, self.dma, start, end, line_cycles, self.stepwise)
         if touching and self.shifters.strips > 1:
             self.latch_hits(registers, SPRITE_HITS, touching_sprites(self.shifters, registers[SPRITE_HITS]), IMMC)
-        if shown and self.shifters.strips:
-            self.lay_strips(registers, memory, shown)
+        if laid and self.shifters.strips:
+            self.lay_strips(registers, memory, laid)
 
     @inline
     def latch_hits(self, registers: bytearray, register: int, hits: int, interrupt: int) -> None:
@@ -274,14 +274,14 @@ class Beam:
                 registers[INTERRUPTS] |= interrupt
             registers[register] = hits
 
-    def lay_strips(self, registers: bytearray, memory: bytearray, shown: int) -> None:
+    def lay_strips(self, registers: bytearray, memory: bytearray, laid: int) -> None:
         """On the graphics, and if drawing, into the line."""
         hits = registers[BACKGROUND_HITS]
         for strip in range(self.shifters.strips):
             bit = 1 << self.shifters.strip_sprite[strip]
             behind = registers[SPRITE_BEHIND] & bit if self.canvas.drawing else 0
             under = 0
-            if behind or shown & ~hits & bit:
+            if behind or laid & ~hits & bit:
                 left = self.shifters.strip_left[strip]
                 dots = strip_dots(self.shifters, strip)
                 under = self.sequencer.foreground(registers, memory, self.view, self.rows, left, dots)

@@ -3,7 +3,7 @@
 from c64emu.core.native import inline
 from c64emu.core.vic.beam import Beam
 from c64emu.core.vic.dma import POINTERS_OFFSET
-from c64emu.core.vic.layout import sprite_x
+from c64emu.core.vic.layout import is_far_right, sprite_x
 from c64emu.core.vic.registers import CONTROL_1, DEN, MEMORY_POINTERS, SPRITE_ENABLE, SPRITE_Y, YSCROLL
 from c64emu.core.vic.rows import NOT_BAD, graphics_address, idle_dots, matrix_place
 from c64emu.core.vic.stalls import TEXT_ROWS, round_cycle
@@ -13,16 +13,20 @@ from c64emu.core.vic.timing import (
     FIRST_BAD_LINE,
     FIRST_DOTS_CYCLE,
     REFRESH_CYCLE,
-    SHOW_POSITION,
     SPRITE_SHOW_CYCLE,
     TEXT_COLUMNS,
-    X_ORIGIN,
     place_in_frame,
     whole_lines,
 )
 from c64emu.core.vic.view import IDLE_ADDRESS, BankView
 
 REFRESH_PAGE = 0x3F00
+
+
+@inline
+def sprite_slot(cycle: int, line_cycles: int) -> int:
+    """From 0 to 15 in the two cycles of each sprite's fetch."""
+    return round_cycle(cycle, line_cycles) - BA_LEAD
 
 
 @inline
@@ -73,7 +77,7 @@ def first_half_byte(beam: Beam, registers: bytearray, memory: bytearray, now: in
     if REFRESH_CYCLE <= cycle < FIRST_DOTS_CYCLE:
         refreshes = line * (FIRST_DOTS_CYCLE - REFRESH_CYCLE) + cycle - REFRESH_CYCLE
         return memory[beam.view.place(REFRESH_PAGE | ~refreshes & 255)]
-    slot = round_cycle(cycle, line_cycles) - BA_LEAD
+    slot = sprite_slot(cycle, line_cycles)
     if 0 <= slot < 16:
         if not slot & 1:
             return memory[matrix_place(registers, beam.view) + POINTERS_OFFSET + (slot >> 1)]
@@ -86,7 +90,7 @@ def first_half_byte(beam: Beam, registers: bytearray, memory: bytearray, now: in
 def shows_unfetched(registers: bytearray, sprite: int, line: int) -> bool:
     """Whether it starts in that line, so far to the right that it is shown at once."""
     starts: bool = registers[SPRITE_ENABLE] >> sprite & 1 != 0 and registers[SPRITE_Y + 2 * sprite] == line & 255
-    return starts and sprite_x(registers, sprite) >= SHOW_POSITION - X_ORIGIN
+    return starts and is_far_right(sprite_x(registers, sprite))
 
 
 def note_stray_byte(beam: Beam, registers: bytearray, value: int, now: int, line_cycles: int) -> None:
@@ -94,14 +98,14 @@ def note_stray_byte(beam: Beam, registers: bytearray, value: int, now: int, line
     place = place_in_frame(now, line_cycles)
     line = whole_lines(place, line_cycles)
     cycle = place - line * line_cycles
-    slot = round_cycle(cycle, line_cycles) - BA_LEAD
+    slot = sprite_slot(cycle, line_cycles)
     if 0 <= slot < 16 and shows_unfetched(registers, slot >> 1, line + (1 if cycle > REFRESH_CYCLE else 0)):
         beam.shifters.stray_bytes[slot] = ~value & 255
 
 
 def note_idle_byte(beam: Beam, registers: bytearray, value: int, line_cycles: int) -> None:
     """The byte at IDLE_ADDRESS is about to be changed, too late for the sprites whose cycles are over."""
-    slot = round_cycle(beam.cycle - 1, line_cycles) - BA_LEAD
+    slot = sprite_slot(beam.cycle - 1, line_cycles)
     line = beam.line + (1 if beam.cycle > SPRITE_SHOW_CYCLE else 0)
     for sprite in range(8):
         is_over: bool = slot > 2 * sprite or slot < 0

@@ -29,15 +29,11 @@ from c64emu.core.vic.registers import (
     YSCROLL,
 )
 from c64emu.core.vic.schedule import Schedule
-from c64emu.core.vic.timing import (
-    CRUNCH_CYCLE,
-    place_in_frame,
-    raster_line,
-)
+from c64emu.core.vic.timing import CRUNCH_CYCLE, raster_line
 from c64emu.core.vic.view import ECM_MASK, IDLE_ADDRESS
 from c64emu.core.vic.writes import can_wait, write_in_cycle, write_unseen
 
-MOVES_STALLS = 0xAAAA | 1 << CONTROL_1 | 1 << SPRITE_ENABLE  # with each Y
+MOVES_STALLS = 0xAAAA | 1 << CONTROL_1 | 1 << SPRITE_ENABLE  # the odd registers up to 15 hold the sprites' Y
 MOVES_DEADLINE = 1 << CONTROL_1 | 1 << RASTER | 1 << SPRITE_ENABLE  # unless collisions interrupt
 READ_ONLY = 1 << LIGHT_PEN_X | 1 << LIGHT_PEN_Y | 1 << SPRITE_HITS | 1 << BACKGROUND_HITS
 
@@ -107,7 +103,7 @@ class Vic(Schedule):
     def before_store(self, memory: bytearray, address: int, now: int) -> None:
         if self.steady:
             return
-        if address & ECM_MASK == ECM_MASK:
+        if address & ECM_MASK == ECM_MASK:  # it may be the idle byte
             self.before_new_view(memory, now)
             if address == self.beam.view.place(IDLE_ADDRESS) and self.far_right_sprites():
                 self.run_beam(memory, now)
@@ -134,7 +130,7 @@ class Vic(Schedule):
     # Registers
 
     @inline
-    def first_hit_is_open(self) -> bool:
+    def hit_can_latch(self) -> bool:
         """Whether a collision could still set a bit of INTERRUPTS."""
         return not (self.registers[SPRITE_HITS] and self.registers[BACKGROUND_HITS])
 
@@ -146,7 +142,7 @@ class Vic(Schedule):
             return self.registers[CONTROL_1] & ~RST8 | raster_line(now, self.line_cycles) >> 1 & RST8
         if register in (INTERRUPTS, SPRITE_HITS, BACKGROUND_HITS, LIGHT_PEN_X, LIGHT_PEN_Y):
             self.latch_events(now)
-            if self.beam.busy_sprites() and (register != INTERRUPTS or self.first_hit_is_open()):
+            if self.beam.busy_sprites() and (register != INTERRUPTS or self.hit_can_latch()):
                 self.run_pixels(memory, now)
         value = self.registers[register]
         if register == CONTROL_2:
@@ -183,7 +179,7 @@ class Vic(Schedule):
             self.registers[register] = value & 15
         elif register in (INTERRUPTS, INTERRUPT_ENABLE):
             self.latch_events(now)
-            if self.beam.busy_sprites() and value & (IMBC | IMMC) and self.first_hit_is_open():
+            if self.beam.busy_sprites() and value & (IMBC | IMMC) and self.hit_can_latch():
                 self.run_pixels(memory, now)
             if register == INTERRUPTS and value & self.registers[INTERRUPTS] & self.registers[INTERRUPT_ENABLE]:
                 self.beam.canvas.raced = True
@@ -196,8 +192,9 @@ class Vic(Schedule):
 
     @inline
     def note_change(self, register: int, value: int, now: int) -> None:
+        """Keep `frame_registers`. A register that goes back to its value there is a sign of a raster effect."""
         if now >= self.frame_end:
-            self.frame_end = now - place_in_frame(now, self.line_cycles) + self.line_cycles * self.lines
+            self.frame_end = self.next_frame(now)
             for slot in range(REGISTER_SLOTS):
                 self.frame_registers[slot] = self.registers[slot]
             self.frame_registers[INTERRUPTS] = self.frame_registers[SPRITE_HITS] = 0  # these depend on the beam's time
@@ -229,5 +226,5 @@ class Vic(Schedule):
             self.plan_beam()
         elif register == MEMORY_POINTERS:
             self.plan_watch()
-        if MOVES_DEADLINE >> register & 1 or self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC):
+        if MOVES_DEADLINE >> register & 1 or self.collisions_interrupt():
             self.plan_deadline()

@@ -15,8 +15,10 @@ LAST_BYTE = 63
 
 # The eight sprites' counters of six bits are kept in one number, seven bits apart.
 COUNTER_BITS = 7
-COUNTERS_OF = tuple(sum(63 << 7 * sprite for sprite in range(8) if mask >> sprite & 1) for mask in range(256))
-ALL_COUNTERS = sum(63 << COUNTER_BITS * sprite for sprite in range(8))
+COUNTERS_OF = tuple(
+    sum(63 << COUNTER_BITS * sprite for sprite in range(8) if mask >> sprite & 1) for mask in range(256)
+)
+ALL_COUNTERS = COUNTERS_OF[255]
 EACH_COUNTER = ALL_COUNTERS // 63
 
 # By the cycle of a round of fetches. The upper half is for the cycles before it, whose numbers are negative.
@@ -47,7 +49,7 @@ class SpriteDma:
     def run(self, registers: bytearray, memory: bytearray, view: BankView, due: int, start: int, end: int,
             line_cycles: int) -> None:  # fmt: skip
         """The cycles of a line from `start` up to `end`. The sprites that are `due` are enabled and have its Y."""
-        if start <= SPRITE_ROW_CYCLE:
+        if start <= SPRITE_ROW_CYCLE:  # the rest of the round that began in the line before
             self.fetch(registers, memory, view, start + line_cycles, end + line_cycles, line_cycles)
             if end > SPRITE_ROW_CYCLE:
                 self.advance()
@@ -56,11 +58,9 @@ class SpriteDma:
             return
         if start <= check:
             self.begin(due)
-        if start <= SPRITE_FLIP_CYCLE < end and check == SPRITE_FLIP_CYCLE:
-            self.advancing ^= self.fetching & registers[SPRITE_TALL]
-        if start == check + 1:
+        elif start == check + 1:
             self.started_late = self.begin(due) & 1 != 0
-        if start <= SPRITE_FLIP_CYCLE < end and check != SPRITE_FLIP_CYCLE:
+        if start <= SPRITE_FLIP_CYCLE < end:
             self.advancing ^= self.fetching & registers[SPRITE_TALL]
         if start <= SPRITE_SHOW_CYCLE < end:
             self.mc = self.mc_base
@@ -96,18 +96,18 @@ class SpriteDma:
         if left:
             self.fetch_rows(registers, memory, view, left)
 
-    def fetch_rows(self, registers: bytearray, memory: bytearray, view: BankView, left: int) -> None:
+    def fetch_rows(self, registers: bytearray, memory: bytearray, view: BankView, sprites: int) -> None:
         counters = self.mc
-        self.mc = (counters + (3 * EACH_COUNTER & COUNTERS_OF[left])) & ALL_COUNTERS
-        self.loaded |= left
-        self.lasting |= left
+        self.mc = (counters + (3 * EACH_COUNTER & COUNTERS_OF[sprites])) & ALL_COUNTERS
+        self.loaded |= sprites
+        self.lasting |= sprites
         pointers = matrix_place(registers, view) + POINTERS_OFFSET
-        while left:
-            sprite = lowest_sprite(left)
-            left &= left - 1
+        while sprites:
+            sprite = lowest_sprite(sprites)
+            sprites &= sprites - 1
             data = view.place(memory[pointers + sprite] << 6)
             mc = counters >> COUNTER_BITS * sprite & 63
-            if mc < LAST_BYTE - 6:
+            if mc < LAST_BYTE - 6:  # two more rows follow
                 self.sprite_rows[sprite] = memory[data + mc] << 16 | memory[data + mc + 1] << 8 | memory[data + mc + 2]
             else:
                 row = memory[data + mc] << 16 | memory[data + ((mc + 1) & 63)] << 8

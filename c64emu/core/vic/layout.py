@@ -29,6 +29,12 @@ def sprite_x(registers: bytearray, sprite: int) -> int:
     return registers[SPRITE_X + 2 * sprite] | (registers[SPRITE_X_HIGH] >> sprite & 1) << 8
 
 
+@inline
+def is_far_right(x: int) -> bool:
+    """Whether a sprite there is shown in the very line in which it starts."""
+    return x >= SHOW_POSITION - X_ORIGIN
+
+
 @dataclass
 class Layout:
     """The numbers are masks of sprites."""
@@ -38,7 +44,7 @@ class Layout:
     sprite_right: "array[int]" = int_array(8)  # and after its last, which may be in the next line
     ordinary: int = 0  # shown whole within a line, and clear of its own fetch
     fetched_first: int = 0  # shown after its fetch in the same line
-    far_right: int = 0  # shown in the very line in which it starts
+    far_right: int = 0
     in_display: int = 0  # it could lie on the graphics
 
     # These are worked out when they are asked for.
@@ -82,7 +88,7 @@ class Layout:
             right = halt + HALT_DARK
         self.ordinary = self.ordinary & ~bit | (bit if ordinary else 0)
         self.fetched_first = self.fetched_first & ~bit | (bit if first else 0)
-        self.far_right = self.far_right & ~bit | (bit if x >= SHOW_POSITION - X_ORIGIN else 0)
+        self.far_right = self.far_right & ~bit | (bit if is_far_right(x) else 0)
         self.in_display = self.in_display & ~bit | (bit if left < DISPLAY_END and right > DISPLAY_START else 0)
         self.sprite_left[sprite] = left
         self.sprite_right[sprite] = right

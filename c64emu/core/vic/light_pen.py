@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c64emu.core.native import inline, moment, unsaved, within
 from c64emu.core.signals import NEVER
 from c64emu.core.vic.registers import ILP, INTERRUPTS, LIGHT_PEN_X, LIGHT_PEN_Y
-from c64emu.core.vic.timing import MOST_POSITIONS, PAL_CYCLES, place_in_frame, raster_line, x_at
+from c64emu.core.vic.timing import MOST_POSITIONS, PAL_CYCLES, PAL_LINES, place_in_frame, raster_line, x_at
 
 LATCH_POSITION = 4  # in the cycle after the one in which the input falls
 FRAME_START_X = 0xD1  # what is latched when a frame begins with the input low; 4 more on NTSC
@@ -17,7 +17,7 @@ class LightPen:
     edge_at: int = moment(NEVER)  # when the chip notices that it has fallen
     ready_at: int = moment()  # the start of the frame after the last latch
     aim_position: int = within(MOST_POSITIONS, -1)  # where in its line a pen is held to the screen; -1 if none is
-    aim_line: int = within(311)
+    aim_line: int = within(PAL_LINES - 1)
     sight_at: int = moment(NEVER)  # when the beam next passes it
     latched_at: int = unsaved(NEVER)  # by the last `catch_up`, if it did
 

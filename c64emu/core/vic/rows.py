@@ -198,8 +198,9 @@ class Rows:
             return NO_CELL
         control = registers[CONTROL_1]
         if self.span_idle:
-            address = IDLE_ADDRESS if self.idle or self.bad_from != cycle else SHIFTED_IDLE_ADDRESS
-            return memory[view.place(address & ECM_MASK if control & ECM else address)]
+            if self.bad_from == cycle and not self.idle:
+                return memory[view.place(SHIFTED_IDLE_ADDRESS)]
+            return idle_dots(view, memory, control)
         pointers = registers[MEMORY_POINTERS]
         address = self.dots_address(pointers, control, cycle)
         if (control ^ self.fetch_mode) & BMM:
@@ -210,7 +211,7 @@ class Rows:
 
     @inline
     def merged_dots(self, registers: bytearray, memory: bytearray, view: BankView, start: int, end: int) -> int:
-        """The OR of the dots that are fetched in some cycles of the present span, which is longer than one cycle."""
+        """The OR of the dots that are fetched in some cycles of the present span, before its last."""
         start = max(start, self.span_start, FIRST_DOTS_CYCLE)
         end = min(end, DOTS_END_CYCLE)
         if self.in_border or start >= end:

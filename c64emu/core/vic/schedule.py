@@ -52,6 +52,7 @@ from c64emu.core.vic.timing import (
     place_in_frame,
     raster_line,
 )
+from c64emu.core.vic.writes import graphics_to_pixel
 
 
 @generic
@@ -73,11 +74,15 @@ class Schedule:
     # `plan` works these out.
     deadline: int = unsaved(0)
     forecast: Forecast = part(Forecast, saved=False)
-    watching: bool = unsaved(False)
+    watching: bool = unsaved(False)  # the graphics must catch up before a store to their dots, which lie here:
     watch_start: int = unsaved(0)
     watch_end: int = unsaved(0)
 
     # Time
+
+    @inline
+    def next_frame(self, now: int) -> int:
+        return now - place_in_frame(now, self.line_cycles) + self.line_cycles * self.lines
 
     def catch_up(self, memory: bytearray, now: int) -> None:
         self.latch_events(now)
@@ -97,7 +102,7 @@ class Schedule:
     @inline
     def run_beam(self, memory: bytearray, now: int) -> None:
         """Up to and including that cycle. Pixels are put off, unless they could interrupt."""
-        if self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC):
+        if self.collisions_interrupt():
             self.run_pixels(memory, now)
         else:
             self.beam.run(self.registers, memory, now + 1, self.line_cycles, self.lines, self.cpu_bus)
@@ -106,9 +111,7 @@ class Schedule:
     def run_graphics(self, memory: bytearray, now: int) -> None:
         """The same, with the fetches of the graphics."""
         self.run_beam(memory, now)
-        self.beam.make_graphics(
-            self.registers, memory, self.beam.last_cycle_position(self.line_cycles), self.line_cycles
-        )
+        graphics_to_pixel(self.beam, self.registers, memory, 0, self.line_cycles)
 
     def run_pixels(self, memory: bytearray, now: int) -> None:
         """The same, with every collision that can be known by then."""
@@ -133,16 +136,17 @@ class Schedule:
         self.steady = False
         self.beam.begin_frame(now - place_in_frame(now, self.line_cycles))
         self.beam.shifters.layout.survey(self.registers, self.line_cycles)
-        self.review_at = self.beam.time + self.line_cycles * self.lines
+        self.review_at = self.next_frame(now)
         self.beam.rows.fetch_mode = self.registers[CONTROL_1] & (ECM | BMM)
         self.beam.sequencer.mode = self.beam.rows.fetch_mode | self.registers[CONTROL_2] & MCM
         self.beam.sequencer.pairing = self.registers[CONTROL_2] & MCM != 0
 
     def review(self, now: int) -> None:
+        """Once a frame: become steady if nothing has needed the beam."""
         needed: bool = self.touched or self.beam.canvas.drawing or self.beam.stepwise
         self.steady = not (needed or self.registers[SPRITE_ENABLE] | self.beam.busy_sprites())
         self.touched = False
-        self.review_at = now - place_in_frame(now, self.line_cycles) + self.line_cycles * self.lines
+        self.review_at = self.next_frame(now)
         if self.steady:
             self.review_at = NEVER
             self.beam.begin_frame(0)
@@ -198,6 +202,10 @@ class Schedule:
             self.deadline = min(self.deadline, self.raster_at)
         if self.awaits_collision() and not self.steady:
             self.deadline = min(self.deadline, self.next_sprite_dot())
+
+    @inline
+    def collisions_interrupt(self) -> bool:
+        return self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC) != 0
 
     @inline
     def awaits_collision(self) -> bool:
@@ -279,7 +287,7 @@ class Schedule:
                 break
             now += left
         self.plan_beam()
-        if self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC):
+        if self.collisions_interrupt():
             self.latch_events(now)
             self.plan_deadline()
         return now

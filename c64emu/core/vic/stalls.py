@@ -26,8 +26,8 @@ ROUND_CYCLES = 14 + SPRITE_STALL  # from the fall of BA for sprite 0 to its rise
 ROUND_STALLS = tuple(
     sum(
         1 << cycle
-        for cycle in range(19)
-        if any(mask >> sprite & 1 and 0 <= cycle - 2 * sprite < 5 for sprite in range(8))
+        for cycle in range(ROUND_CYCLES)
+        if any(mask >> sprite & 1 and 0 <= cycle - 2 * sprite < SPRITE_STALL for sprite in range(8))
     )
     for mask in range(256)
 )
@@ -50,10 +50,16 @@ def stall_left(beam: Beam, line_cycles: int) -> int:
 
 
 @inline
+def lines_to_check(beam: Beam, line_cycles: int) -> int:
+    """0 if the sprites' Y has yet to be compared in the beam's line, or else 1."""
+    return 1 if beam.cycle > sprite_check_cycle(line_cycles) + 1 else 0
+
+
+@inline
 def cycles_to_sprite(beam: Beam, registers: bytearray, line_cycles: int, lines: int) -> int:
     """From the beam's next cycle until a sprite could start. It may be too few."""
     check = sprite_check_cycle(line_cycles)
-    late = 1 if beam.cycle > check + 1 else 0
+    late = lines_to_check(beam, line_cycles)
     return max((late + lines_to_sprite(registers, beam.line + late, lines)) * line_cycles + check - beam.cycle, 0)
 
 
@@ -93,8 +99,8 @@ class Forecast:
             self.end = self.start + trailing_ones(low >> wait)
             return
         line_start = beam.time - beam.cycle
-        if fetching:
-            late = 1 if beam.cycle > sprite_check_cycle(line_cycles) + 1 else 0
+        if fetching:  # the next round, for as far as its sprites are sure to go on and none joins them
+            late = lines_to_check(beam, line_cycles)
             check = line_start + late * line_cycles + sprite_check_cycle(line_cycles)
             first = 2 * lowest_sprite(fetching)
             self.start = check + first
@@ -103,6 +109,7 @@ class Forecast:
                 self.start = self.end = check
         else:
             self.start = self.end = beam.time + cycles_to_sprite(beam, registers, line_cycles, lines)
+        # The next bad line may come before that.
         control = registers[CONTROL_1]
         row = max(beam.line + (1 if beam.cycle >= ROW_STALL_END else 0), FIRST_BAD_LINE)
         row += (control - row) & YSCROLL
