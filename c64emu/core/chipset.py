@@ -71,7 +71,7 @@ class Chipset(Bus):
     skips_waits: bool = unsaved(False)
     translation: bool = unsaved(False)  # the ROMs are those that were translated, and the host wants that used
     translating: bool = unsaved(False)  # and they are banked in
-    breaks_in_rom: bool = unsaved(False)  # the stack is watched, which hardly any block would notice
+    stack_is_watched: bool = unsaved(False)  # which hardly any block would notice
     blocks_off: bytearray = byte_array(MOST_BLOCKS, saved=False)  # those that would miss another watch or a breakpoint
     traces_off: bool = unsaved(False)  # a block is off, or reads are watched
     blocks_end: int = unsaved(0)  # the limit that translated code set out with, and counts its cycles from
@@ -84,7 +84,7 @@ class Chipset(Bus):
     def bank(self) -> None:
         map_memory(self.read_offset, self.write_offset, self.port.pins(), self.cartridge_lines)
         is_plain: bool = self.port.pins() & BANKING_PINS == BANKING_PINS and not self.cartridge_lines
-        self.translating = self.translation and not self.breaks_in_rom and is_plain
+        self.translating = self.translation and not self.stack_is_watched and is_plain
 
     @inline
     def is_our_code(self, source: int) -> bool:

@@ -76,7 +76,8 @@ def press_restore(bus: Board) -> None:
 
 
 @exposed
-def use_translation(bus: Board, roms_crc: int) -> None:
+def use_short_cuts(bus: Board, roms_crc: int) -> None:
+    """Skip waiting loops and, if these are the ROMs that were translated, run that code."""
     bus.skips_waits = True
     bus.translation = roms_crc == translated_roms()
 

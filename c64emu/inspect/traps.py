@@ -55,7 +55,7 @@ class Traps:
                 if self._by_address[key] == max(change, 0):
                     self._switch(*key, change)
         bus = self._engine.bus
-        bus.breaks_in_rom = self._stack_watches > 0
+        bus.stack_is_watched = self._stack_watches > 0
         bus.watchpoints.sees_untrapped = self._stack_watches + self._read_watches > 0
         bus.traces_off = bus.watchpoints.sees_untrapped or any(self._blocks_off.values())
 

@@ -113,7 +113,7 @@ class Engine:
             self.memory[start : start + len(rom)] = rom
         roms.instruct_guard(self.bus)
         if self.core_name == "translated":
-            self.core.use_translation(self.bus, roms.crc)
+            self.core.use_short_cuts(self.bus, roms.crc)
 
     def install(self, roms: RomSet, model: Model) -> None:
         """Make this a machine of that model, with those ROMs."""

@@ -146,7 +146,7 @@ def test_watching_a_variable_keeps_the_translation_and_removal_leaves_no_trap():
     c64 = C64()
     bus, before = c64._engine.bus, bytes(c64._engine.bus.traps)
     c64.cpu.checkpoints.add(Checkpoint(range(0x900, 0x905), WRITE))
-    assert not bus.breaks_in_rom
+    assert not bus.stack_is_watched
     c64.cpu.checkpoints.add(Checkpoint(range(0x300), TRAP_BREAK | TRAP_READ | TRAP_WRITE))
     for each in c64.cpu.checkpoints:
         c64.cpu.checkpoints.remove(each)

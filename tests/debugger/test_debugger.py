@@ -102,7 +102,7 @@ def test_a_watchpoint_follows_a_variable_that_is_made_moved_and_cleared(name, ro
     debugger.points.add(name, WRITE)
     forwards, backwards = [], []
     while go(c64, debugger).reason == "watchpoint":
-        assert not c64._engine.bus.breaks_in_rom
+        assert not c64._engine.bus.stack_is_watched
         forwards.append(debugger.stop.message.removeprefix("Watchpoint 1: "))
     while debugger.run_back():
         backwards.insert(0, debugger.stop.message.removeprefix("Watchpoint 1: "))
