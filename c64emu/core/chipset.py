@@ -68,7 +68,6 @@ class Chipset(Bus):
     in_handler: bool = False  # from an interrupt until I is cleared
     in_programs_handler: bool = False  # the same, unless it leads only through our own KERNAL's usual handler
 
-    skips_waits: bool = unsaved(False)
     translation: bool = unsaved(False)  # the ROMs are those that were translated, and the host wants that used
     translating: bool = unsaved(False)  # and they are banked in
     stack_is_watched: bool = unsaved(False)  # which hardly any block would notice

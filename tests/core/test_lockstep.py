@@ -119,6 +119,8 @@ WAITS = {
     "for the raster to pass a line": "AD12D0 C9F0 90F9 EE0004 AE12D0 E010 B0F9 4C00C0",
     "for a pattern of the raster": "AD12D0 2982 D0F9 EE0004 2C11D0 10FB 2C11D0 30FB 4C00C0",
     "for a key in the matrix": "78 A97F 8D00DC AD01DC C9EF D0F9 58 EE0004 4C00C0",
+    "for a count": "A003 CA D0FD C8 D0FD 88 D0FD A280 E8 D0FD EE0004 4C00C0",
+    "for a count across a page": "A988 8DFFC0 A9D0 8D00C1 A9FD 8D01C1 A960 8D02C1 20FFC0 EE0004 4C14C0",
     "for a key in the buffer": "A5C6 F0FC C6C6 EE0004 4C00C0",
 }
 

@@ -31,6 +31,7 @@ class Bus(Registers):
     limit: int = unsaved(0)  # the CPU starts no instruction from this count on; 0 ends its run at once
     quiet_until: int = unsaved(NEVER)  # after this count, every store is trapped
     resumed_at: int = unsaved(0)  # the count at which the run began; no breakpoint stops its first instruction
+    skips_waits: bool = unsaved(False)  # and counted delays
     halted: int = 0  # the event that stopped the CPU until a reset
 
     # The interrupt lines, in the machine's time. `interrupts.py` works on these.

@@ -9,8 +9,10 @@ an RTS drop.
 """
 
 from c64emu.core.cpu.addressing import indirect_x
+from c64emu.core.cpu.arithmetic import bne
 from c64emu.core.cpu.bus import Bus
 from c64emu.core.cpu.control import branch
+from c64emu.core.cpu.delays import skip_delay
 from c64emu.core.cpu.instructions import INSTRUCTIONS, Access
 from c64emu.core.cpu.registers import Registers
 from c64emu.core.native import inline, per_opcode, unlikely
@@ -141,6 +143,8 @@ def execute(r: Registers, bus: Bus, opcode: int, place: int) -> bool:
         if not instruction.operation(r):
             return False
         branch(r, address)
+        if instruction.operation is bne:
+            skip_delay(r, bus, operand)
     elif instruction.access is Access.JUMP:
         instruction.operation(r, bus, bus.route_jump(r, -1, address))
         if instruction.writes:  # JSR reads its last byte after the pushes, which may have changed it

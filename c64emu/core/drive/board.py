@@ -101,8 +101,8 @@ class DriveBoard(Bus):
     meeting: int = unsaved(NEVER)  # the C64's time by which they meet again
     clocked: bool = False  # the C64 has pulled CLK since it pulled ATN
 
-    # For `waiting.py`.
     skips_waits: bool = unsaved(True)
+    # For `waiting.py`.
     steady_until: int = unsaved(0)  # what the CPU has read from the chips stays as it is until then
     next_trial: int = unsaved(0)
     skipped: int = unsaved(0)  # cycles
