@@ -94,6 +94,8 @@ class Board(HookedChipset):
             return value
         if address < SID_START:
             value = self.vic.read(self.memory, address & 63, now)
+            if self.vic.watching and self.quiet_until >= 0:  # once a collision is read, stores matter for the next
+                self.limit = 0
         elif address < COLOR_START:
             return self.sid.read(address & 31, now)
         elif address < CIA2_START:
@@ -185,6 +187,8 @@ class Board(HookedChipset):
         if not self.traps[place] & TRAP_CHIP:
             if place < RAM_SIZE and (self.vic.watching or address & 0x39FF == 0x39FF):
                 self.vic.before_store(self.memory, address, now)
+                if self.vic.deadline < self.due:  # the store may bring a collision nearer
+                    self.update_lines(now)
             if not self.traps[place] & TRAP_WRITE:
                 self.memory[place] = value
             else:

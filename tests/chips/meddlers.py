@@ -84,6 +84,7 @@ def jostler(seed):
     code = set_up(chance, [0x16, 0x17]) + b"".join(map(move, range(8)))
     code += store(0xD010, sum(bit << sprite for sprite, bit in enumerate(high))) + store(0xD018, 0x18)
     code += store(0xD015, chance.getrandbits(8) | 1 << seed % 8) + store(0xD011, chance.choice([0x1B, 0x3B]))
+    code += store(0xD01A, chance.choice([0, 0, 2, 4, 6]))
     loop = START + len(code)
     registers, longest = chance.sample([0x11, 0x16, 0x17, 0x1A, 0x1C, 0x1D], 2), chance.choice([2, 6, 20])
     while len(code) < LONGEST - 0x80:
@@ -91,6 +92,7 @@ def jostler(seed):
         code += b"".join(absolute(0x8D, 0xD001 + 2 * sprite) for sprite in range(8))
         for _ in range(8):
             changes = [meddle(chance, registers), move(chance.randrange(8)), add_to_sum(0xD01E), add_to_sum(0xD01F)]
-            change = chance.choice(changes)
+            # Most cells hold character 0, so a line of its glyph shows under nearly any sprite.
+            change = chance.choice([*changes, store(0x6000 + chance.randrange(8), chance.choice([0, 0, 0, 0x18]))])
             code += delay(chance, longest) + (b"" if change.endswith(b"\x00\xdd") else change)  # the bank stays
     return memory | {START: code + absolute(0x4C, loop)}

@@ -8,6 +8,7 @@
 | `rows`, `dma` | The counters and fetches of the graphics and of the sprites |
 | `sequencer`, `shifters` | Their shift registers, which turn bytes into dots |
 | `collisions`, `canvas` | What is made of the dots |
+| `outlook` | How soon a collision could come, for programs that have one interrupt them |
 | `stalls`, `bus_values` | When the chip takes the bus, and what it leaves on it |
 | `timing`, `layout` | Where in a line things happen, and where the sprites lie |
 

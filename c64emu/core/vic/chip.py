@@ -51,7 +51,7 @@ class Vic(Schedule):
         self.registers[INTERRUPTS] = self.registers[SPRITE_HITS] = self.registers[BACKGROUND_HITS] = 0
         self.plan_raster(now)
         self.update_irq(now)
-        self.plan()
+        self.plan(memory)
 
     @exposed
     def bank_address(self) -> int:
@@ -83,6 +83,7 @@ class Vic(Schedule):
             self.run_pixels(memory, now)
         elif self.beam.needs_graphics(self.registers):
             self.run_graphics(memory, now)
+        self.doubt_collision(now)
 
     def set_light_pen(self, memory: bytearray, low: bool, now: int) -> None:
         if low != self.pen.low:
@@ -90,14 +91,14 @@ class Vic(Schedule):
             self.pen.low = low
             if low:
                 self.pen.edge_at = now + 1
-            self.plan_deadline()
+            self.plan_deadline(memory)
 
     @exposed
     def aim_light_pen(self, position: int, line: int, now: int) -> None:
         """Hold a pen to the screen, or take it away with a position of -1."""
         self.latch_events(now)
         self.pen.aim(position, line, now, self.line_cycles, self.lines)
-        self.plan_deadline()
+        self.deadline = min(self.deadline, self.pen.due())
 
     @inline
     def before_store(self, memory: bytearray, address: int, now: int) -> None:
@@ -110,6 +111,7 @@ class Vic(Schedule):
                 note_idle_byte(self.beam, self.registers, memory[address], self.line_cycles)
         elif self.watch_start <= address < self.watch_end:
             self.run_graphics(memory, now)
+            self.doubt_collision(now)
 
     @inline
     def far_right_sprites(self) -> int:
@@ -161,7 +163,7 @@ class Vic(Schedule):
             self.beam.canvas.raced = True
         if register in (SPRITE_HITS, BACKGROUND_HITS):
             self.beam.clear_hits(self.registers, register)
-            self.plan()
+            self.plan(memory)
         self.note_bus(value, now)
         return value
 
@@ -186,7 +188,7 @@ class Vic(Schedule):
             kept = self.registers[INTERRUPTS] & ~value
             self.registers[register] = kept if register == INTERRUPTS else value & 15
             self.update_irq(now + 1)
-            self.plan_deadline()
+            self.plan_deadline(memory)
         elif value != self.registers[register] and not READ_ONLY >> register & 1:
             self.change(memory, register, value, now)
 
@@ -227,4 +229,4 @@ class Vic(Schedule):
         elif register == MEMORY_POINTERS:
             self.plan_watch()
         if MOVES_DEADLINE >> register & 1 or self.collisions_interrupt():
-            self.plan_deadline()
+            self.plan_deadline(memory)

@@ -128,19 +128,29 @@ class Rows:
             self.vmli = 0
             if bad:
                 self.rc = 0
-        first = max(start, FIRST_DOTS_CYCLE)
-        self.span_start = start
-        self.span_vc = self.vc - first
-        self.span_vmli = self.vmli - first
-        self.span_rc = self.rc
+        self.begin_span(start)
         if bad and start < ROW_STALL_END and end > FIRST_CODE_CYCLE:
             self.fetch_codes(registers, memory, view, max(start, FIRST_CODE_CYCLE), min(end, ROW_STALL_END))
         if not self.span_idle:
-            count = max(min(end, DOTS_END_CYCLE) - first, 0)
+            count = max(min(end, DOTS_END_CYCLE) - max(start, FIRST_DOTS_CYCLE), 0)
             self.vc = (self.vc + count) & 1023
             self.vmli = (self.vmli + count) & 63
         if start <= ROW_END_CYCLE < end:
             self.end_line(bad)
+
+    @inline
+    def begin_span(self, start: int) -> None:
+        first = max(start, FIRST_DOTS_CYCLE)
+        self.span_start = start
+        self.span_vc = (self.vc if start > ROW_START_CYCLE else self.vc_base) - first
+        self.span_vmli = (self.vmli if start > ROW_START_CYCLE else 0) - first
+        self.span_rc = self.rc
+
+    @inline
+    def look_ahead(self, start: int) -> None:
+        """Make `merged_dots` answer for the rest of a line that is not bad."""
+        self.span_idle = self.idle
+        self.begin_span(start)
 
     @inline
     def end_line(self, bad: bool) -> None:
@@ -211,7 +221,7 @@ class Rows:
 
     @inline
     def merged_dots(self, registers: bytearray, memory: bytearray, view: BankView, start: int, end: int) -> int:
-        """The OR of the dots that are fetched in some cycles of the present span, before its last."""
+        """The OR of the dots that are fetched in some cycles of the present span."""
         start = max(start, self.span_start, FIRST_DOTS_CYCLE)
         end = min(end, DOTS_END_CYCLE)
         if self.in_border or start >= end:

@@ -12,6 +12,7 @@ from c64emu.core.native import byte_array, generic, inline, moment, part, unsave
 from c64emu.core.signals import NEVER, RAM_SIZE
 from c64emu.core.vic.beam import Beam
 from c64emu.core.vic.light_pen import LightPen
+from c64emu.core.vic.outlook import cycles_to_collision
 from c64emu.core.vic.registers import (
     BACKGROUND_HITS,
     BMM,
@@ -37,7 +38,6 @@ from c64emu.core.vic.rows import NO_CELL
 from c64emu.core.vic.stalls import (
     ROW_STALL,
     Forecast,
-    cycles_to_dot,
     free_cycles,
     stall_left,
     stalls_among,
@@ -73,6 +73,7 @@ class Schedule:
 
     # `plan` works these out.
     deadline: int = unsaved(0)
+    collision_at: int = unsaved(0)  # none that would interrupt comes before this
     forecast: Forecast = part(Forecast, saved=False)
     watching: bool = unsaved(False)  # the graphics must catch up before a store to their dots, which lie here:
     watch_start: int = unsaved(0)
@@ -90,7 +91,7 @@ class Schedule:
             self.run_pixels(memory, now)
             if now >= self.review_at:
                 self.review(now)
-        self.plan()
+        self.plan(memory)
 
     def settle(self, memory: bytearray, now: int) -> None:
         """Between instructions: make the saved state the same, whenever the beam has run before."""
@@ -116,7 +117,7 @@ class Schedule:
     def run_pixels(self, memory: bytearray, now: int) -> None:
         """The same, with every collision that can be known by then."""
         while True:
-            stop = min(now, self.next_sprite_dot()) if self.awaits_collision() else now
+            stop = min(now, max(self.collision_at, self.beam.time)) if self.awaited_collisions() else now
             before = self.registers[INTERRUPTS]
             self.beam.run(self.registers, memory, stop + 1, self.line_cycles, self.lines, self.cpu_bus)
             self.beam.flush(self.registers, memory, self.line_cycles)
@@ -124,6 +125,7 @@ class Schedule:
                 self.update_irq(stop)
             if stop == now:
                 return
+            self.plan_collision(memory)
 
     def wake(self, memory: bytearray, now: int) -> None:
         """Catch the beam up, and keep it going for this frame and the next."""
@@ -158,7 +160,7 @@ class Schedule:
             self.beam.flush(self.registers, memory, self.line_cycles)
             self.beam.canvas.drawing = drawing
             self.beam.canvas.rows_drawn = -1
-        self.plan()
+        self.plan(memory)
 
     def refresh(self, memory: bytearray, now: int) -> None:
         """Work out again what is not saved, after the host has changed the state."""
@@ -171,10 +173,10 @@ class Schedule:
             self.beam.shifters.displaced = self.beam.shifters.shifting
         elif self.beam.canvas.drawing:
             self.wake(memory, now)
-        self.plan()
+        self.plan(memory)
 
-    def plan(self) -> None:
-        self.plan_deadline()
+    def plan(self, memory: bytearray) -> None:
+        self.plan_deadline(memory)
         self.plan_beam()
 
     @inline
@@ -196,27 +198,37 @@ class Schedule:
     # Interrupts
 
     @inline
-    def plan_deadline(self) -> None:
+    def plan_deadline(self, memory: bytearray) -> None:
         self.deadline = min(self.review_at, self.pen.due())
         if self.registers[INTERRUPT_ENABLE] & ~self.registers[INTERRUPTS] & IRST:
             self.deadline = min(self.deadline, self.raster_at)
-        if self.awaits_collision() and not self.steady:
-            self.deadline = min(self.deadline, self.next_sprite_dot())
+        if self.awaited_collisions() and not self.steady:
+            self.plan_collision(memory)
+            self.deadline = min(self.deadline, self.collision_at)
 
     @inline
     def collisions_interrupt(self) -> bool:
         return self.registers[INTERRUPT_ENABLE] & (IMBC | IMMC) != 0
 
     @inline
-    def awaits_collision(self) -> bool:
-        """Whether one would pull the line low."""
-        wanted = self.registers[INTERRUPT_ENABLE] & ~self.registers[INTERRUPTS]
-        if wanted & IMMC and not self.registers[SPRITE_HITS]:
-            return True
-        return wanted & IMBC != 0 and not self.registers[BACKGROUND_HITS]
+    def awaited_collisions(self) -> int:
+        """Those of IMBC and IMMC that a collision would now set, and so pull the line low."""
+        kinds = self.registers[INTERRUPT_ENABLE] & ~self.registers[INTERRUPTS] & (IMBC | IMMC)
+        if kinds and self.registers[SPRITE_HITS]:
+            kinds &= ~IMMC
+        return kinds & ~IMBC if kinds and self.registers[BACKGROUND_HITS] else kinds
 
-    def next_sprite_dot(self) -> int:
-        return self.beam.time + cycles_to_dot(self.beam, self.registers, self.line_cycles, self.lines)
+    def plan_collision(self, memory: bytearray) -> None:
+        kinds = self.awaited_collisions()
+        wait = cycles_to_collision(self.beam, self.registers, memory, kinds, self.line_cycles, self.lines)
+        self.collision_at = self.beam.time + wait
+
+    @inline
+    def doubt_collision(self, now: int) -> None:
+        """The graphics are about to change, so `collision_at` must be worked out again afterwards."""
+        if self.awaited_collisions() & IMBC:
+            self.collision_at = self.beam.time
+            self.deadline = min(self.deadline, now + 1)
 
     @inline
     def update_irq(self, now: int) -> None:
@@ -289,7 +301,7 @@ class Schedule:
         self.plan_beam()
         if self.collisions_interrupt():
             self.latch_events(now)
-            self.plan_deadline()
+            self.plan_deadline(memory)
         return now
 
     @inline

@@ -121,6 +121,12 @@ class Sequencer:
             left += 8
 
     @inline
+    def look_ahead(self, start: int) -> None:
+        """Make `may_have_foreground` answer for positions from the next one on."""
+        self.first_load = start + 8
+        self.head = self.bits | self.dot
+
+    @inline
     def may_have_foreground(self, registers: bytearray, memory: bytearray, view: BankView, rows: Rows, left: int,
                             right: int) -> bool:  # fmt: skip
         """Between two positions of the present span. It looks at whole cells, so it may say yes wrongly."""

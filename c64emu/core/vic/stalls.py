@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from c64emu.core.native import inline
 from c64emu.core.vic.beam import Beam, lines_to_sprite
 from c64emu.core.vic.bits import lowest_sprite, trailing_ones
-from c64emu.core.vic.layout import sprite_x
 from c64emu.core.vic.registers import CONTROL_1, DEN, YSCROLL
 from c64emu.core.vic.timing import (
     FIRST_BAD_LINE,
@@ -14,7 +13,6 @@ from c64emu.core.vic.timing import (
     ROW_STALL_END,
     SPRITE_STALL,
     place_in_frame,
-    position_of,
     sprite_check_cycle,
 )
 
@@ -61,23 +59,6 @@ def cycles_to_sprite(beam: Beam, registers: bytearray, line_cycles: int, lines: 
     check = sprite_check_cycle(line_cycles)
     late = lines_to_check(beam, line_cycles)
     return max((late + lines_to_sprite(registers, beam.line + late, lines)) * line_cycles + check - beam.cycle, 0)
-
-
-@inline
-def cycles_to_dot(beam: Beam, registers: bytearray, line_cycles: int, lines: int) -> int:
-    """From the beam's next cycle until a collision could be known. It may be too few."""
-    if beam.shifters.shifting:
-        return 0
-    nearest = cycles_to_sprite(beam, registers, line_cycles, lines)
-    start = beam.position - beam.sprites_behind
-    left = beam.busy_sprites()
-    while left:
-        position = position_of(sprite_x(registers, lowest_sprite(left)), start, line_cycles)
-        left &= left - 1
-        if position < start:
-            position = 8 * line_cycles
-        nearest = min(nearest, max((position >> 3) + 1 - beam.cycle, 0))
-    return nearest
 
 
 @dataclass
