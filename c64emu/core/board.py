@@ -171,6 +171,15 @@ class Board(HookedChipset):
         self.signal(self.probe.note_write(self.memory, address, value, self.in_handler))
 
     def write_trapped(self, address: int, value: int, cycles: int, writes: int, source: int) -> None:
+        """Every store comes here while the VIC is `watching`, and most are of no interest to it."""
+        place = self.write_place(address)
+        is_quiet: bool = cycles + self.clock.stolen <= self.clock.stall_at and not self.traps[place] & TRAP_WRITE
+        if is_quiet and not self.vic.minds_store(address):
+            self.memory[place] = value
+        else:
+            self.write_timed(address, value, cycles, writes, source)
+
+    def write_timed(self, address: int, value: int, cycles: int, writes: int, source: int) -> None:
         if unlikely(self.watchpoints.marks[address]):
             old = self.memory[self.write_place(address)]
             self.signal(self.watchpoints.note_access(address, TRAP_WRITE, old, source))
@@ -185,7 +194,7 @@ class Board(HookedChipset):
             if not self.expansion.reu.pass_trigger(now):
                 return
         if not self.traps[place] & TRAP_CHIP:
-            if place < RAM_SIZE and (self.vic.watching or address & 0x39FF == 0x39FF):
+            if place < RAM_SIZE and self.vic.minds_store(address):
                 self.vic.before_store(self.memory, address, now)
                 if self.vic.deadline < self.due:  # the store may bring a collision nearer
                     self.update_lines(now)

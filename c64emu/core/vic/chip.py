@@ -101,17 +101,15 @@ class Vic(Schedule):
         self.deadline = min(self.deadline, self.pen.due())
 
     @inline
+    def minds_store(self, address: int) -> bool:
+        """Whether that could be the idle byte, or among the dots that are being watched."""
+        return address & ECM_MASK == ECM_MASK or (self.watching and self.watch_start <= address < self.watch_end)
+
     def before_store(self, memory: bytearray, address: int, now: int) -> None:
-        if self.steady:
-            return
-        if address & ECM_MASK == ECM_MASK:  # it may be the idle byte
-            self.before_new_view(memory, now)
-            if address == self.beam.view.place(IDLE_ADDRESS) and self.far_right_sprites():
-                self.run_beam(memory, now)
-                note_idle_byte(self.beam, self.registers, memory[address], self.line_cycles)
-        elif self.watch_start <= address < self.watch_end:
-            self.run_graphics(memory, now)
-            self.doubt_collision(now)
+        self.before_new_view(memory, now)
+        if not self.steady and address == self.beam.view.place(IDLE_ADDRESS) and self.far_right_sprites():
+            self.run_beam(memory, now)
+            note_idle_byte(self.beam, self.registers, memory[address], self.line_cycles)
 
     @inline
     def far_right_sprites(self) -> int:
