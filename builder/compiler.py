@@ -12,7 +12,8 @@ from pathlib import Path
 
 from builder import windows
 
-ZIG = "ziglang~=0.17.1"  # `windows` counts on where it keeps its headers, and `split` on how its Clang writes code
+# `windows` counts on where Zig keeps its headers, and `split` on how its Clang writes code. Old Macs need an older one.
+ZIG = "ziglang~=0.17.1" if sys.platform == "win32" else "ziglang"
 
 
 def needs_zig() -> bool:
