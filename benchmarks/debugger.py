@@ -23,7 +23,15 @@ CODE = bytes.fromhex(
     "a9 10 85 fc a0 00 84 fb 20 1a c0 c8 d0 fa e6 fc a5 fc c9 a0 d0 f2 4c 00 c0 00 b1 fb 18 69 01 91 fb 60"
 )
 UNMET = {  # for each program, points that it never meets
-    "BASIC": [("50", EXECUTE), ("u", WRITE), ("$fb", WRITE), ("$c800", EXECUTE), ("$ffd5", EXECUTE), ("$140", WRITE)],
+    "BASIC": [
+        ("50", EXECUTE),
+        ("u", WRITE),
+        ("u", READ),
+        ("$fb", WRITE),
+        ("$c800", EXECUTE),
+        ("$ffd5", EXECUTE),
+        ("$140", WRITE),
+    ],
     "machine code": [("$c800", EXECUTE), ("$c800 to $c8ff", WRITE), ("$fe", READ), ("$140", WRITE)],
 }
 

@@ -27,7 +27,7 @@ FLAGS = [FORCED_INLINE, EXACT_FLOATS, "-O2", "-g0", "-w", "-fno-stack-protector"
 
 def write_source(path: Path, linked: Linked | None = None) -> None:
     """The core as one Cython file, with these ROMs translated."""
-    sys.setrecursionlimit(10_000)  # for the chain of 256 opcodes
+    sys.setrecursionlimit(10_000)  # for the chain of 256 opcodes, and the paths of translated code
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(join({translated.__name__: translate(linked)} if linked else {}), encoding="utf-8")
 

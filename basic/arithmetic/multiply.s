@@ -145,7 +145,8 @@ _zero:  jmp clear_fac
 
 .section
 ; Multiply ARG's mantissa by FAC's 40 bits, a byte at a time from the lowest. The product's high byte is in A, and
-; X is the place of the multiplier's byte.
+; X is the place of the multiplier's byte. The translator knows the inner loop by its instructions, and works it out
+; in one step (builder/translate/multiplication.py).
 multiply_in_full:
         `spend_x 300
         txa

@@ -43,12 +43,8 @@ class RecordingBoard(Board):
         self.pages[source] = self.memory[address + 1]
 
     def is_translated(self, r: Registers) -> bool:
-        """The interpreter asks after every jump. A counted delay is cut short, and is not recorded."""
-        counts = INSTRUCTIONS[self.peek(r.pc)].name
-        if r.source == r.pc + 1 and counts in ("dex", "dey") and INSTRUCTIONS[r.opcode].name == "bne":
-            r.cycles += 5 * (getattr(r, counts[-1]) - 1)
-            setattr(r, counts[-1], 1)
-        else:
+        """The interpreter asks after every jump. The turns of a counted delay are not recorded."""
+        if r.source != r.pc + 1 or INSTRUCTIONS[self.peek(r.pc)].name not in ("dex", "dey"):
             in_handler = self.in_handler or INSTRUCTIONS[r.opcode].name == "rti"
             jump = Jump(r.source, r.pc, r.s, self.pages)
             (self.handler_jumps if in_handler else self.program_jumps).append(jump)
@@ -76,7 +72,7 @@ def type_text(bus: Board, text: str) -> None:
 
 def run_sample(linked: Linked) -> RecordingBoard:
     """A machine that is back at READY, which also shows what the ROMs put in RAM."""
-    bus = RecordingBoard()
+    bus = RecordingBoard(skips_waits=True)
     bus.traps[:] = signals.default_traps()
     for start, code in (signals.BASIC_AT, linked.basic), (signals.KERNAL_AT, linked.kernal):
         bus.memory[start : start + len(code)] = code

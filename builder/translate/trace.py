@@ -80,7 +80,8 @@ class Trace(Writer):
 
     def access(self, step: Step, path: Path) -> Text:
         pointer = pointer_of(step)
-        if pointer is None or step.operand == SYS_POINTER:  # which PEEK, POKE and WAIT aim anywhere
+        # PEEK and POKE aim their pointer anywhere, and a loop that waits asks where its own has led.
+        if pointer is None or step.operand == SYS_POINTER or step.address in self.code.polls:
             return super().access(step, path)
         pages, plain = PLAIN_PAGES[0], path.visits  # CHRGET reads a program
         if step.instruction.indexed:

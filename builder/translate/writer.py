@@ -175,7 +175,7 @@ class Writer(ABC):
         return settled + do(f"at = (r.{register} - 1) & 255") + Text(skipped.lines)
 
     def multiply(self, loop: Multiplication, path: Path) -> Text:
-        """In one step, if the limit allows."""
+        """The whole loop in one step if the limit allows, and otherwise turn by turn."""
         first, last = loop.steps[0], loop.steps[-1]
         self.unseen.add((first.address, last.following, signals.TRAP_BREAK))
         self.unseen.update((cell, cell + 1, TRAPS_OF[Access.MODIFY]) for cell in loop.cells)
@@ -218,7 +218,7 @@ class Writer(ABC):
 
     def go_anywhere(self, step: Step, path: Path) -> Text:
         """To `r.pc`."""
-        if step.instruction.name == "rts":
+        if step.operation == "rts":
             return hand_over(path, "RETURNS[r.pc]", self.is_rare(path))
         anywhere = do("bus.pc = r.pc") + hand_over(path, "BLOCKS[r.pc]")
         if mark := step.instruction.return_mark:
