@@ -26,7 +26,7 @@ UNMET = {  # for each program, points that it never meets
     "BASIC": [
         ("50", EXECUTE),
         ("u", WRITE),
-        ("u", READ),
+        ("$9000", READ),
         ("$fb", WRITE),
         ("$c800", EXECUTE),
         ("$ffd5", EXECUTE),

@@ -7,7 +7,7 @@ strips of unread flags. Where a sample program comes often, there is a *trace* t
 
 Translated code is invisible because it does nothing doubtful. Before a deadline that it might cross, an access that
 might reach a chip, decimal mode, a changed vector or a changed CHRGET, it stores the registers and leaves the
-instruction to the interpreter, which hands back at the next jump. So does a block that the host has switched off,
+instruction to the interpreter, which hands back at the next jump. So does code that the host has switched off,
 because it would pass a breakpoint or a watchpoint by.
 """
 
@@ -22,7 +22,7 @@ from builder.translate.block import Block
 from builder.translate.code import Code
 from builder.translate.text import block_name, define_ways_out, do, trace_name
 from builder.translate.trace import OFTEN, Trace
-from c64emu.core.signals import MARK_NO_RTS, MOST_BLOCKS, RAM_SIZE
+from c64emu.core.signals import MARK_NO_RTS, MOST_BLOCKS, MOST_TRACES, RAM_SIZE
 
 PARAMETERS = "Board bus, long long s, long long cycles"
 OPENING = (
@@ -91,7 +91,7 @@ def write_traces(code: Code) -> dict[int, Trace]:
         wanted = [] if any(start in trace.addresses for trace in traces.values()) else [start]
         while wanted:
             if (address := wanted.pop()) not in traces and address in code.steps:
-                traces[address] = Trace(code, address)
+                traces[address] = Trace(code, address, len(traces))
                 wanted += sorted(traces[address].busy_exits)
     return traces
 
@@ -101,7 +101,7 @@ def write_blocks(code: Code, traces: dict[int, Trace]) -> dict[int, Block]:
     wanted = sorted(code.roots.union(*(trace.successors | trace.fallbacks for trace in traces.values())))
     while wanted:
         if (address := wanted.pop()) not in blocks:
-            blocks[address] = Block(code, address, len(blocks), stops=traces)
+            blocks[address] = Block(code, address, len(traces) + len(blocks), stops=traces)
             wanted += sorted(blocks[address].successors)
     return blocks
 
@@ -111,15 +111,18 @@ def translate(linked: Linked) -> str:
     code = Code(linked)
     traces = write_traces(code)
     blocks = write_blocks(code, traces)
-    if len(blocks) > MOST_BLOCKS:
-        raise ValueError(f"the ROMs make {len(blocks)} blocks; raise MOST_BLOCKS")
+    writers = [*traces.values(), *blocks.values()]
+    if len(traces) > MOST_TRACES or len(writers) > MOST_BLOCKS:
+        raise ValueError(
+            f"the ROMs make {len(traces)} traces and {len(blocks)} blocks; raise their limits in signals.py"
+        )
     functions = {trace_name(at): trace.text for at, trace in traces.items()}
     functions |= {block_name(at): block.text for at, block in blocks.items()}
     entries = {at: trace_name(at) if at in traces else block_name(at) for at in sorted(blocks)}
     table = [f"BLOCKS[{at}] = {name}" for at, name in entries.items()]
     table += [f"RETURNS[{at}] = {name}" for at, name in entries.items() if at in code.returns]
     frame = FRAME.format(
-        contents=zlib.compress(json.dumps([sorted(block.unseen) for block in blocks.values()]).encode()),
+        contents=zlib.compress(json.dumps([sorted(writer.unseen) for writer in writers]).encode()),
         size=RAM_SIZE,
         mark=MARK_NO_RTS,
         crc=code.crc,
@@ -132,4 +135,4 @@ def translate(linked: Linked) -> str:
         lines += (do(*OPENING) + text).under(f"cdef int {name}({PARAMETERS}) noexcept nogil:").lines
     source = re.sub(r"\bentry_(\w{4})\b", lambda entry: entries[int(entry[1], 16)], "\n".join(lines))
     source = "\n".join([source, *define_ways_out(source).lines])
-    return re.sub(r"\bbus\.(memory|traps|blocks_off)\b", lambda array: f"bus.{c_name(array[1])}", source)
+    return re.sub(r"\bbus\.(memory|traps|blocks_off|trace_ends)\b", lambda array: f"bus.{c_name(array[1])}", source)

@@ -16,6 +16,7 @@ from builder.translate.text import Path, Text, block_name, do, either, hand_over
 from builder.translate.writer import LIKELY, SMALL_ROUTINE, Writer
 from c64emu.core.cpu.instructions import Access
 from c64emu.core.guard import SYS_POINTER
+from c64emu.core.signals import TRAP_READ
 
 OFTEN = 60  # times in the sample program; code that runs so often is worth a trace
 LARGEST_TRACE = 100  # instructions
@@ -26,7 +27,7 @@ RARE = 0.01
 
 
 class Trace(Writer):
-    def __init__(self, code: Code, address: int) -> None:
+    def __init__(self, code: Code, address: int, number: int) -> None:
         super().__init__(code)
         every = code.sample.visits[address]
         visits = tuple(sorted(random.Random(address).sample(every, min(len(every), MOST_VISITS))))
@@ -37,7 +38,7 @@ class Trace(Writer):
         self.most_pulls = 0xFF - max(code.sample.stack_pointer(address, visit) for visit in visits)
 
         body = self.run(address, Path(chrget_checked=True, visits=visits))
-        unusual = f"r.cycles + {body.cycles} > bus.traces_end"
+        unusual = f"r.cycles + {body.cycles} > bus.trace_ends[{number}]"
         if any(self.depths):  # with this test, the C compiler leaves out the wrapping of S
             unusual += f" or not {max(self.depths)} <= r.s <= {0xFF + min(self.depths)}"
         self.text = either(f"unlikely({unusual})", hand_over(Path(), block_name(address), rarely=True), body)
@@ -90,6 +91,8 @@ class Trace(Writer):
         if len(plain) < (1 - LIKELY) * len(path.visits):
             return super().access(step, path)
         self.fallbacks.add(step.address)
+        if step.instruction.access is Access.READ:
+            self.unseen.add((pages.start * 256, pages.stop * 256, TRAP_READ))
         index = "r.y" if step.instruction.indexed else "0"
         find = do(f"page = bus.memory[{pointer + 1}]", f"at = bus.memory[{pointer}] + {index}")
         unusual = f"not {pages.start} <= page < {pages.stop}"

@@ -4,6 +4,7 @@ This is the first of the board's three layers, which the build joins into one ob
 CPU's, and `now` the machine's time (see `Clock`).
 """
 
+from array import array
 from dataclasses import dataclass
 
 from c64emu.core.cia import Cia
@@ -16,7 +17,7 @@ from c64emu.core.expansion.ports import Expansion
 from c64emu.core.guard import Guard, own_place
 from c64emu.core.keyboard import Keyboard
 from c64emu.core.memory import BANKING_PINS, Port, map_memory
-from c64emu.core.native import byte_array, generic, inline, part, unsaved
+from c64emu.core.native import byte_array, generic, inline, int_array, part, unsaved
 from c64emu.core.probe import Probe
 from c64emu.core.serial import Serial
 from c64emu.core.sid import Sid
@@ -27,6 +28,7 @@ from c64emu.core.signals import (
     GAME,
     MEMORY_SIZE,
     MOST_BLOCKS,
+    MOST_TRACES,
     NEVER,
     ROMH_AT,
     SERIAL_REQUEST,
@@ -72,9 +74,8 @@ class Chipset(Bus):
     translating: bool = unsaved(False)  # and they are banked in
     stack_is_watched: bool = unsaved(False)  # which hardly any block would notice
     blocks_off: bytearray = byte_array(MOST_BLOCKS, saved=False)  # those that would miss another watch or a breakpoint
-    traces_off: bool = unsaved(False)  # a block is off, or reads are watched
     blocks_end: int = unsaved(0)  # the limit that translated code set out with, and counts its cycles from
-    traces_end: int = unsaved(0)  # from there: 0, or long ago if no trace may run
+    trace_ends: "array[int]" = int_array(MOST_TRACES, saved=False)  # from there: 0, or long ago if it may not run
     hand_over_until: int = unsaved(0)  # before this count, the interpreter stops where translated code starts
     across_stalls: bool = unsaved(False)  # `limit` lies beyond the next stall
     chrget_intact: bool = unsaved(False)

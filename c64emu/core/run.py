@@ -17,7 +17,7 @@ from c64emu.core.drive.cable import run_drive_alone as run_drive_alone
 from c64emu.core.drive.cable import settle_drive
 from c64emu.core.expansion.transfer import run_transfer as run_transfer
 from c64emu.core.native import exposed, inline, without_gil
-from c64emu.core.signals import ALWAYS_STOP, BREAKPOINT, NEVER, TRAP_BREAK
+from c64emu.core.signals import ALWAYS_STOP, BREAKPOINT, MOST_TRACES, NEVER, TRAP_BREAK
 from c64emu.core.translated import chrget_is_ours, has_block, run_blocks, translated_roms
 from c64emu.core.waiting import may_be_waiting, skip_wait
 
@@ -142,7 +142,9 @@ def translated_limit(bus: Board, end: int) -> int:
     if bus.chrget_written:
         bus.chrget_written = False
         bus.chrget_intact = chrget_is_ours(bus)
-    bus.traces_end = -NEVER if bus.traces_off or bus.probe.logging or not bus.chrget_intact else 0
+        all_off: bool = bus.probe.logging or not bus.chrget_intact  # the log may have traps in the program's text
+        for trace in range(MOST_TRACES):
+            bus.trace_ends[trace] = -NEVER * (all_off | bus.blocks_off[trace])
     bus.across_stalls = bus.vic.steady and not bus.in_programs_handler
     if bus.across_stalls:
         return bus.clock.count_across_stalls(bus.vic, end) - 1

@@ -32,7 +32,8 @@ MARK_NO_RTS = 4  # the guard must route an RTS to here, as no call of ours retur
 MARK_NO_RTI = 8  # the same for an RTI, as no instruction of ours starts here
 MARK_FIXED = 16  # a copy in RAM does not do what the program expects if this byte is changed
 
-MOST_BLOCKS = 4096  # of translated code
+MOST_BLOCKS = 4096  # functions of translated code,
+MOST_TRACES = 320  # of which the traces come first
 NEVER = 1 << 62  # a deadline
 UNPLUGGED = -1  # a paddle's position
 

@@ -11,7 +11,7 @@ from c64emu.core.native import exposed, inline
 if TYPE_CHECKING:
     from c64emu.core.board import Board
 
-# The build also defines BLOCK_CONTENTS: as zipped JSON, for each block by number, the traps that it does not test.
+# The build also defines BLOCK_CONTENTS: as zipped JSON, for each function by number, the traps that it does not test.
 # Each is a first address, the one after the last, and bits of `Bus.traps`. The stack's are left out.
 
 

@@ -16,17 +16,25 @@ Wanted = Iterable[tuple[range, int]]  # addresses, with any of TRAP_BREAK, TRAP_
 
 
 @cache
-def blocks_missing(contents: bytes) -> dict[tuple[int, int], set[int]]:
-    """For an address and one of the three traps: the blocks of translated code that would pass it by."""
-    by_span = defaultdict(set)
+def unseen_by_page(contents: bytes) -> dict[int, list[tuple[int, int, int, int]]]:
+    """The spans of `BLOCK_CONTENTS` that reach into each page, each with the number of its function."""
+    spans = defaultdict(list)
     for number, unseen in enumerate(json.loads(zlib.decompress(contents))):
-        for span in unseen:
-            by_span[tuple(span)].add(number)
-    missing: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for (start, stop, bits), numbers in by_span.items():
-        for key in product(range(start, stop), kinds_in(bits)):
-            missing[key] |= numbers
-    return dict(missing)
+        for start, stop, bits in unseen:
+            for page in pages_of(range(start, stop)):
+                spans[page].append((start, stop, bits, number))
+    return dict(spans)
+
+
+def pages_of(addresses: range) -> range:
+    return range(addresses.start >> 8, (addresses.stop + 0xFF) >> 8)
+
+
+def blocks_missing(contents: bytes, addresses: range, wanted: int) -> set[int]:
+    """The functions of translated code that would pass these traps by."""
+    spans = (span for page in pages_of(addresses) for span in unseen_by_page(contents).get(page, ()))
+    first, end = addresses.start, addresses.stop
+    return {number for start, stop, bits, number in spans if bits & wanted and start < end and first < stop}
 
 
 def kinds_in(bits: int) -> list[int]:
@@ -49,15 +57,19 @@ class Traps:
         if now == before:
             return
         self._wanted[owner] = now
-        for spans, change in (now - before, 1), (before - now, -1):
-            for key in (key for addresses, bits in spans for key in product(addresses, kinds_in(bits))):
-                self._by_address[key] += change
-                if self._by_address[key] == max(change, 0):
-                    self._switch(*key, change)
         bus = self._engine.bus
+        for spans, change in (now - before, 1), (before - now, -1):
+            for addresses, bits in spans:
+                for key in product(addresses, kinds_in(bits)):
+                    self._by_address[key] += change
+                    if self._by_address[key] == max(change, 0):
+                        self._switch(*key, change)
+                if bus.translation:
+                    for number in blocks_missing(self._engine.core.BLOCK_CONTENTS, addresses, bits):
+                        self._blocks_off[number] += change
+                        bus.blocks_off[number] = self._blocks_off[number] > 0
         bus.stack_is_watched = self._stack_watches > 0
         bus.watchpoints.sees_untrapped = self._stack_watches + self._read_watches > 0
-        bus.traces_off = bus.watchpoints.sees_untrapped or any(self._blocks_off.values())
 
     def _switch(self, address: int, trap: int, change: int) -> None:
         """On for the first that wants it, with a change of 1, or off after the last, with -1."""
@@ -70,7 +82,3 @@ class Traps:
         bus.watchpoints.marks[address] ^= trap & ANY_ACCESS
         self._read_watches += change * (trap == TRAP_READ)
         self._stack_watches += change * (trap != TRAP_BREAK and address in STACK_PAGE)
-        if bus.translation:
-            for number in blocks_missing(self._engine.core.BLOCK_CONTENTS).get((address, trap), ()):
-                self._blocks_off[number] += change
-                bus.blocks_off[number] = self._blocks_off[number] > 0
