@@ -85,7 +85,8 @@ class Picture:
             spare.core.set_drawing(spare.bus, True, spare.now)
             spare.core.run(spare.bus, end, 0)  # if it stops early, for the drive or a jam, it is held from there
         else:
-            spare.core.set_drawing(spare.bus, True, end)  # a frame later, nothing is left of what the registers were
+            # A frame later, nothing is left of what the registers were. Its first dots have the last cell's colours.
+            spare.core.set_drawing(spare.bus, True, end - frame // 4)
             end += frame
         spare.core.run_vic(spare.bus, max(end, spare.now))
         return last_frame(spare)
@@ -158,6 +159,7 @@ class Picture:
         if (spare.roms, spare.model) != (engine.roms, engine.model):
             spare.install(engine.roms, engine.model)
         spare.bus.vic.beam.canvas.drawing = spare.bus.vic.beam.canvas.raced = False
+        spare.bus.vic.beam.sequencer.colors = 0
         put_state(spare, state)
         if computer := engine.peripherals.computer:
             computer.share_with(spare.bus)

@@ -77,6 +77,18 @@ def test_a_running_program_shows_its_stripes():
     assert np.count_nonzero(np.diff(border(c64))) >= 2
 
 
+@pytest.mark.parametrize("model", ["pal", "ntsc"])
+def test_the_gap_that_scrolling_leaves_in_the_first_line_has_the_last_cells_color(model):
+    c64 = C64(model=model)
+    c64.ram[0x400:0x7E8] = bytes([0x25]) * 1000
+    c64.memory[VIC + 0x11], c64.memory[VIC + 0x16], c64.memory[VIC + 0x18] = 0x3B, 0x0D, 0x1D
+    c64.memory[0xDC0D] = 0x7F  # or the cursor would blink
+    picture = c64.screen.pixel_bytes()
+    with c64.screen.watch():
+        c64.run(seconds=0.1)
+        assert picture == c64.screen.beam_bytes()
+
+
 def test_a_moving_sprite_is_where_its_registers_say():
     c64 = start("10 for x=30 to 250:poke 53248,x:next")
     show_blocks(c64, (30, 200))
