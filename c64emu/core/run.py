@@ -19,6 +19,7 @@ from c64emu.core.expansion.transfer import run_transfer as run_transfer
 from c64emu.core.native import exposed, inline, without_gil
 from c64emu.core.signals import ALWAYS_STOP, BREAKPOINT, MOST_TRACES, NEVER, TRAP_BREAK
 from c64emu.core.translated import chrget_is_ours, has_block, run_blocks, translated_roms
+from c64emu.core.vic.stalls import stall_left
 from c64emu.core.waiting import may_be_waiting, skip_wait
 
 WRITE_CYCLES = tuple(instruction.writes for instruction in INSTRUCTIONS)
@@ -106,6 +107,8 @@ def settle(bus: Board) -> None:
     if bus.drive.awake:
         settle_drive(bus.drive)
     bus.vic.settle(bus.memory, now)
+    if not bus.vic.steady:  # the forecast may have been too early, by more the longer ago it was made
+        bus.clock.stall_at = now if stall_left(bus.vic.beam, bus.vic.line_cycles) else bus.vic.next_stall(now + 1)
 
 
 @exposed

@@ -12,7 +12,6 @@ from c64emu.core.vic.chip import Vic
 
 # The sequencer does not run while no one needs its dots.
 IDLE_WHEN_UNSEEN = ("bus.vic.beam.sequencer.", "bus.vic.beam.rows.shown_cell")
-MAY_BE_EARLY = ("bus.clock.stall_at",)  # by how much depends on when the beam last ran
 
 
 def machine(seed, program=meddler, *, stepwise=False, drawing=False):
@@ -41,11 +40,11 @@ def test_whole_spans_and_unmade_pixels_are_invisible(seed, program):
         cycles = chance.randrange(30_000)
         for c64 in plain, drawn, unseen:
             c64.run(cycles=cycles)
-        assert not differences(plain, drawn, MAY_BE_EARLY)
+        assert not differences(plain, drawn)
         assert plain.screen.beam_bytes() == drawn.screen.beam_bytes()
         assert plain.ram[:] == unseen.ram[:]
         if not unseen._engine.bus.vic.steady:
-            assert not differences(plain, unseen, (*IDLE_WHEN_UNSEEN, *MAY_BE_EARLY, "bus.vic.touched"))
+            assert not differences(plain, unseen, (*IDLE_WHEN_UNSEEN, "bus.vic.touched"))
     assert plain._engine.bus.vic.beam.canvas.frames > 3
 
 
