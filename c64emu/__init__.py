@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from c64emu.machine.snapshot import Snapshot
     from c64emu.media.disk import Disk
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "C64",
     "Breakpoint",
