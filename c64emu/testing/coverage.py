@@ -116,7 +116,7 @@ class CoveragePlugin:
         percent = self._coverage.totals.percent if self._coverage.files else 0
         return f"BASIC coverage is {percent:.2f}%, under the {wanted:g}% required" if percent < (wanted or 0) else ""
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:  # public from pytest 8.4
         if not self._config.option.collectonly:
             terminalreporter.section("BASIC coverage")
             table = self._coverage.table() if self._coverage.files else "No test loaded a BASIC program from a file."
