@@ -19,7 +19,7 @@ from pathlib import Path
 
 from builder.keywords import keyword_definitions
 from builder.rom_map import read_map
-from c64emu.core.signals import ANNEX_END, ANNEX_START
+from c64emu.core.signals import ANNEX_END, ANNEX_START, RAM_SIZE
 
 OPHIS = [sys.executable, "-c", "import sys, Ophis.Main as m; sys.exit(m.run_ophis(sys.argv[1:]))"]
 BASIC_ROM = range(0xA000, 0xC000)
@@ -27,7 +27,6 @@ KERNAL_ROM = range(0xE000, 0x10000)
 ANNEX = range(ANNEX_START, ANNEX_END)
 FILLER = 0x02  # jams the CPU, so that a stray jump into a gap is reported
 JUMP_SIZE = 3
-MEMORY_SIZE = 0x10000
 # Where sections are put to be measured: clear of the zero page and the ROMs, and too far apart for a branch.
 TRIAL_ADDRESSES = range(0x1000, 0x9D00, 0x300)
 
@@ -140,7 +139,7 @@ def jumps_to(entries: dict[int, str], labels: dict[str, int]) -> list[Section]:
 
 def lay_out(code: bytes, placed: list[tuple[int, Section]], instructions: dict[int, tuple[int, str]]) -> bytearray:
     """The whole address space, with each section's part of the code at its address."""
-    memory = bytearray([FILLER]) * MEMORY_SIZE
+    memory = bytearray([FILLER]) * RAM_SIZE
     ending_at = {address + size: mnemonic for address, (size, mnemonic) in instructions.items()}
     for address, section in placed:
         if section.size and ending_at.get(address + section.size, "RTS") not in ENDINGS:

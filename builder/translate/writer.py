@@ -26,7 +26,6 @@ from c64emu.core.cpu.instructions import Access
 SMALL_ROUTINE = 16  # instructions; a subroutine up to this size is copied into its caller
 LONGEST_UNCHECKED = 100  # cycles; the interpreter takes over so long before a deadline
 LIKELY = 0.15  # a branch that goes one way less often than this is laid out for the other
-STACK_PAGE = range(signals.STACK, signals.STACK + 0x100)
 
 
 class Writer(ABC):
@@ -103,7 +102,7 @@ class Writer(ABC):
             return leave(path, step.address)
         if not plan.tests_traps:
             self.unseen.add((cells.start, cells.stop, TRAPS_OF[step.instruction.access]))
-        may_reach_stack = cells.start < STACK_PAGE.stop and STACK_PAGE.start < cells.stop
+        may_reach_stack = cells.start < signals.STACK_PAGE.stop and signals.STACK_PAGE.start < cells.stop
         if may_reach_stack and step.instruction.access is not Access.READ:
             path = path.unsure_of_stack()
         return self.then(step, path, plan)

@@ -102,6 +102,7 @@ CURRENT_KEY = 0xCB
 NO_KEY = 64  # in LAST_KEY and CURRENT_KEY
 BOTTOM_ROW_LINK = 0xF1  # the page of the screen's last row, with bit 7 set if a line starts there
 STACK = 0x100
+STACK_PAGE = range(STACK, STACK + 0x100)
 SCREEN_PAGE = 0x288
 SHIFT_STATE = 0x28D
 DEFAULT_CHROUT = 0xF1CA

@@ -10,10 +10,10 @@ from itertools import count
 from typing import NamedTuple
 
 from c64emu.core.cpu.instructions import INSTRUCTIONS
-from c64emu.core.signals import BREAKPOINT, RAM_SIZE, STACK, TRAP_BREAK, TRAP_READ, TRAP_WRITE, WATCHED
+from c64emu.core.signals import BREAKPOINT, RAM_SIZE, STACK, STACK_PAGE, TRAP_BREAK, TRAP_READ, TRAP_WRITE, WATCHED
 from c64emu.core.watchpoints import KIND_SHIFT, MOST_HITS, OLD_SHIFT
 from c64emu.errors import Breakpoint, InputError
-from c64emu.inspect.traps import ANY_ACCESS, STACK_PAGE, Traps
+from c64emu.inspect.traps import ANY_ACCESS, Traps
 from c64emu.machine.engine import Engine, Steps, Task, Wait
 
 EXECUTE, READ, WRITE = TRAP_BREAK, TRAP_READ, TRAP_WRITE

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
-from c64emu.core.signals import STACK, TRAP_BREAK, TRAP_READ, TRAP_WRITE, places_of
+from c64emu.core.signals import STACK_PAGE, TRAP_BREAK, TRAP_READ, TRAP_WRITE, places_of
 from c64emu.machine.engine import Engine
 
 ANY_ACCESS = TRAP_READ | TRAP_WRITE
-STACK_PAGE = range(STACK, STACK + 0x100)
 Wanted = Iterable[tuple[range, int]]  # addresses, with any of TRAP_BREAK, TRAP_READ and TRAP_WRITE
 
 

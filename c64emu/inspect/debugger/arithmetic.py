@@ -9,6 +9,7 @@ from typing import NamedTuple
 from c64emu.core.signals import RAM_SIZE
 from c64emu.errors import InputError
 from c64emu.formats.labels import Labels
+from c64emu.formats.spelling import STRING
 from c64emu.inspect.debugger.guest import Guest
 from c64emu.inspect.debugger.parser import OPERATIONS, Parser, Term
 
@@ -29,7 +30,7 @@ class Scope(NamedTuple):
 
 
 def cannot_be_basic(text: str) -> bool:
-    return bool(_NOT_BASIC.search(re.sub(r'"[^"]*"?', "", text)))
+    return bool(_NOT_BASIC.search(re.sub(STRING, "", text)))
 
 
 def calculate(guest: Guest, labels: Labels, text: str) -> int:

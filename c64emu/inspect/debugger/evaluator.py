@@ -9,6 +9,7 @@ from c64emu.core.statements import ERROR_VECTOR, READY_VECTOR
 from c64emu.errors import Halted, InputError
 from c64emu.formats.lines import split_lines
 from c64emu.formats.program import parse_text
+from c64emu.formats.spelling import STRING
 from c64emu.inspect.debugger.guest import Guest, Replica
 from c64emu.inspect.debugger.keyframes import replica_state
 from c64emu.inspect.ending import read_ending
@@ -28,7 +29,7 @@ ALL_ROMS = 0x2F, 0x37  # in the CPU's port
 EMPTY_STACK = 0xF8
 LONGEST_TEXT = 88
 SECONDS = 120  # emulated; enough for the original's garbage collection in all but the worst cases
-_STRING_OR_LONG_NAME = re.compile(r'"[^"]*"?|@\w+[$%]?')
+_STRING_OR_LONG_NAME = re.compile(rf"{STRING}|@\w+[$%]?")
 
 
 class Value(NamedTuple):
@@ -91,7 +92,7 @@ class Evaluator:
         if (text, lower_case) not in self._tokenised:
             if not text.strip() or not text.isprintable():
                 raise InputError("give an expression, on one line")
-            code = re.sub(r'"[^"]*"?|[^"]+', lambda part: part[0] if part[0][0] == '"' else part[0].lower(), text)
+            code = re.sub(rf'{STRING}|[^"]+', lambda part: part[0] if part[0][0] == '"' else part[0].lower(), text)
             try:
                 body = parse_text(f"0 ?{code if lower_case else code.lower()}", "", "petcat").body
             except InputError as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from c64emu.errors import InputError
 from c64emu.formats.keywords import KEYWORDS
+from c64emu.formats.spelling import STRING
 from c64emu.inspect.debugger.evaluator import Value, with_short_names
 from c64emu.inspect.debugger.guest import Guest
 from c64emu.inspect.debugger.points import Variable
@@ -24,7 +25,7 @@ def shown(value: Plain) -> str:
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
     parts, depth = [""], 0
-    for piece in re.findall(r'"[^"]*"?|.', text):
+    for piece in re.findall(f"{STRING}|.", text):
         depth += (piece == "(") - (piece == ")")
         if piece == separator and not depth:
             parts.append("")
